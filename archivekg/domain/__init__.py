@@ -1,0 +1,1 @@
+"""The values that every layer speaks. Imports no other package of archivekg."""

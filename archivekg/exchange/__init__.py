@@ -1,0 +1,1 @@
+"""Formats in which an archive's content leaves it."""

@@ -1,0 +1,1 @@
+"""Orders the layers and commits their results."""

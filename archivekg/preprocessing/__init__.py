@@ -1,0 +1,1 @@
+"""Layer 1: files become located text, faces, summaries, keywords and topics."""

@@ -1,0 +1,1 @@
+"""Layer 5: facts become inferred facts, each with its path."""

@@ -1,0 +1,1 @@
+"""Layer 3: mentions become statements."""

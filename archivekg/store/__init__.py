@@ -1,0 +1,1 @@
+"""The SQLite system of record, the queries on it, and the Neo4j projection."""

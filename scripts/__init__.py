@@ -1,0 +1,1 @@
+"""Scripts for maintainers: benchmarks and the rebuilding of shipped files."""

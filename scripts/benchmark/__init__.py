@@ -1,0 +1,1 @@
+"""Times each stage beside its peer. Run it with `python -m scripts.benchmark`."""
