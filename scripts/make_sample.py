@@ -39,8 +39,7 @@ ZHAN_ZH = [
     "詹天佑（Zhan Tianyou）是中国铁路工程师。詹天佑于1861年4月26日出生在南海县。"
     "当时的南海县位于广东省。",
     "1872年，詹天佑前往美国求学。1881年，詹天佑毕业于耶鲁大学（Yale University）。",
-    "1912年，詹天佑创办了广东中华工程师会。詹天佑担任广东中华工程师会会长。"
-    "詹天佑著有《京张铁路工程纪略》。",
+    "詹天佑创办了中华工程师学会。詹天佑担任中华工程师学会会长。詹天佑著有《京张铁路工程纪略》。",
     "詹天佑于1919年4月24日逝世。",
 ]
 ZHAN_EN = [
@@ -91,9 +90,9 @@ RAILWAY_FILM = [
 TALK_EN = [
     "Friends in Connecticut",
     "The missionary Samuel Brown graduated from Yale University. The writer Mark Twain lived in "
-    "Hartford. Mark Twain was also known as Samuel Clemens.",
+    "Hartford. Mark Twain was the author of A Tramp Abroad.",
 ]
-TALK_ZH = ["北京", "北京是中国的首都。"]
+TALK_ZH = ["北京", "大家好。北京位于中国。谢谢大家。"]
 
 
 def ffmpeg(*arguments: object) -> None:
@@ -113,7 +112,7 @@ def english_voice() -> PiperVoice:
 
 def speak(words: str, language: str, path: Path) -> None:
     if language == "zh":
-        command = ["espeak-ng", "-v", "cmn-latn-pinyin+f3", "-w", path, words]
+        command = ["espeak-ng", "-v", "cmn-latn-pinyin+f4", "-w", path, words]
         subprocess.run(command, check=True)
         return
     with wave.open(str(path), "wb") as output:
@@ -215,7 +214,7 @@ def main() -> None:
         write_film("mission-en.mp4", MISSION_FILM, "en", work)
         write_film("railway-zh.mp4", RAILWAY_FILM, "zh", work)
         write_talk("hartford-en.mp3", TALK_EN, "en", work)
-        write_talk("beijing-zh.mp3", TALK_ZH, "zh", work)
+        write_talk("beijing-zh.flac", TALK_ZH, "zh", work)
 
 
 if __name__ == "__main__":
