@@ -1,0 +1,1 @@
+"""Finding faces, and naming those of enrolled people."""

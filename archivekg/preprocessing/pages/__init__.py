@@ -1,0 +1,1 @@
+"""Images and PDF pages: decoding, OCR and reading order."""

@@ -1,0 +1,116 @@
+"""Turns a page's lines into segments: in reading order, and marked where they run on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median_low
+
+from archivekg.domain.records import Place, Segment
+from archivekg.preprocessing.pages.geometry import rounded
+from archivekg.preprocessing.pages.lines import (
+    UNSPACED,
+    Inscription,
+    Line,
+    alike,
+    join_fragments,
+    straighten,
+)
+from archivekg.preprocessing.pages.order import SHORTEST_WRAPPED_LINE, reading_order
+
+_SENTENCE_END = re.compile(r"""[.!?:。！？：…]['"’”)）」』\]]*$""")
+_BROKEN_WORD = re.compile(r"[^\W\d][-\xad]$")
+_ITEM = re.compile(
+    r"[•●■◆▪*]|[(（]\w{1,2}[)）]|\d{1,2}[.)]\s|[\d一二三四五六七八九十]{1,3}、"
+    r"|第[\d一二三四五六七八九十百]+[条條章节節]\s|[A-Z][A-Za-z]+:\s"
+)
+_FIRST_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+# In type sizes. A line this long that stops in mid-sentence has almost surely wrapped.
+_LONG_LINE = 18
+_LONG_TEXT = 40
+
+
+def arrange(found: Sequence[Inscription], page: int | None) -> list[Segment]:
+    ordered = reading_order(join_fragments(straighten(found)))
+    return [
+        Segment(
+            line.text,
+            Place(page, rounded(line.box)),
+            line.source,
+            round(line.confidence, 3),
+            continues=index > 0 and _runs_on(ordered, index),
+        )
+        for index, line in enumerate(ordered)
+    ]
+
+
+def add_page(segments: list[Segment], page: list[Segment]) -> None:
+    """Appends a page, marking a sentence that runs over from the page before."""
+    if segments and page:
+        last, first = segments[-1], page[0]
+        wrapped = last.continues or len(last.text) > _LONG_TEXT
+        # A running head does not run on into the line below it, as body text does.
+        in_body = first.text[0].islower() or (len(page) > 1 and page[1].continues)
+        if wrapped and in_body and not _SENTENCE_END.search(last.text):
+            page = [replace(first, continues=True), *page[1:]]
+    segments.extend(page)
+
+
+def _runs_on(lines: Sequence[Line], index: int) -> bool:
+    before, line = lines[index - 1], lines[index]
+    drop = (line.middle - before.middle) / before.size
+    below = drop > 0.5 and _stacked(before, line)
+    next_column = drop < -0.5 and line.frame[0] > before.frame[2] - before.size
+    if not (below or next_column) or not (before.level and line.level):
+        return False
+    if not alike(before.size, line.size) or (below and drop > 3.2):
+        return False
+    ended = bool(_SENTENCE_END.search(before.text))
+    if not ended and line.text[0].islower() and _BROKEN_WORD.search(before.text):
+        return True
+    if before.width < SHORTEST_WRAPPED_LINE * before.size or _ITEM.match(line.text):
+        return False
+    if not ended and line.text[0].islower():
+        return True
+    column = _column(lines, index - 1)
+    if not _is_full(before, column, line):
+        return False
+    if not below:
+        return not ended and len(column) > 1 and not _is_indented(line, _column(lines, index))
+    if line.middle - before.middle > 1.35 * _pitch(column):
+        return False
+    return not (ended and _is_indented(line, _column(lines, index)))
+
+
+def _stacked(one: Line, other: Line) -> bool:
+    return min(one.frame[2], other.frame[2]) > max(one.frame[0], other.frame[0])
+
+
+def _column(lines: Sequence[Line], index: int) -> list[Line]:
+    """The line, and those just above and below it."""
+    line = lines[index]
+    return [
+        other
+        for other in lines[max(0, index - 3) : index + 4]
+        if _stacked(line, other) and abs(other.middle - line.middle) < 10 * line.size
+    ]
+
+
+def _is_full(line: Line, column: list[Line], following: Line) -> bool:
+    """Whether the next line's first word had no room on this one."""
+    word = _FIRST_WORD.match(following.text)
+    needed = following.width * (len(word[0]) if word else 0) / len(following.text) + 1.2 * line.size
+    edge = max(other.frame[2] for other in column)
+    full = [other for other in column if edge - other.frame[2] < needed]
+    # The longest entry of a list reaches the edge too, but alone.
+    return line in full and (len(full) > 1 or line.width > _LONG_LINE * line.size)
+
+
+def _is_indented(line: Line, column: list[Line]) -> bool:
+    return abs(line.frame[0] - median_low(other.frame[0] for other in column)) > 0.8 * line.size
+
+
+def _pitch(column: list[Line]) -> float:
+    middles = sorted(line.middle for line in column)
+    steps = [b - a for a, b in pairwise(middles) if b - a > column[0].size / 2]
+    return median_low(steps) if steps else 0.0

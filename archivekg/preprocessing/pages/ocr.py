@@ -1,0 +1,124 @@
+"""Reads the text in a picture of a page, or in a video frame."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from archivekg.domain.records import Segment
+from archivekg.domain.settings import Settings
+from archivekg.preprocessing.pages.detection import Detector
+from archivekg.preprocessing.pages.geometry import (
+    Pixels,
+    Strip,
+    intersection,
+    pixel_count,
+    turned,
+    turned_back,
+)
+from archivekg.preprocessing.pages.layout import arrange
+from archivekg.preprocessing.pages.lines import Inscription
+from archivekg.preprocessing.pages.orientation import Orientation, find_orientation
+from archivekg.preprocessing.pages.recognition import Recogniser, Transcript
+from archivekg.preprocessing.pages.runtime import package_file
+
+DETECTION_MODEL = "models/PP-OCRv6_det_small.onnx"
+RECOGNITION_MODEL = "models/PP-OCRv6_rec_small.onnx"
+# The first look at a page has this many pixels, but is never shrunk past `_LEAST_SCALE`.
+_GLANCE = 700_000
+_LEAST_SCALE = 1 / 3
+# If lines are thinner than the first figure there, look again with them as thick as the second.
+_THIN, _THICK = 16, 24
+_MOST_SCALE = 3
+_MOST_PIXELS = 60_000_000
+# The share of a detected strip's thickness that is blank.
+_MARGIN = 0.25
+_FRAME_PIXELS = 400_000
+
+
+class Ocr:
+    def __init__(self, settings: Settings) -> None:
+        self._detector = Detector(_model(settings.ocr_detection_model, DETECTION_MODEL))
+        self._recogniser = Recogniser(_model(settings.ocr_recognition_model, RECOGNITION_MODEL))
+
+    def read_page(self, image: Pixels, page: int | None = 1) -> list[Segment]:
+        """One segment a line, in reading order, whichever way up the page is."""
+        return arrange(self.page_lines(image), page)
+
+    def read_frame(self, image: Pixels) -> list[Segment]:
+        """Reads an upright video frame, at one scale."""
+        scale = min(1.0, math.sqrt(_FRAME_PIXELS / pixel_count(image)))
+        lines = self._lines(image, self._detector.detect(image, scale), Orientation())
+        return [replace(segment, source="screen") for segment in arrange(lines, None)]
+
+    def page_lines(self, image: Pixels) -> list[Inscription]:
+        """The page's lines, in no order."""
+        scale = min(2.0, max(_LEAST_SCALE, math.sqrt(_GLANCE / pixel_count(image))))
+        strips = self._detector.detect(image, scale)
+        orientation = find_orientation(image, strips, self._recogniser)
+        if orientation.turns:
+            image = turned(image, orientation.turns)
+            strips = self._detector.detect(image, scale)
+        if (closer := _closer_scale(image, strips, scale)) > 1.2 * scale:
+            strips = self._detector.detect(image, closer)
+        return self._lines(image, strips, orientation)
+
+    def _lines(
+        self, image: Pixels, strips: list[Strip], orientation: Orientation
+    ) -> list[Inscription]:
+        strips = [strip if strip.elongated else _upright(strip) for strip in strips]
+        found = list(zip(strips, self._recogniser.read(image, strips), strict=True))
+        if not orientation.vertical:
+            # A margin note or a chart's label may run up the page as well as down.
+            doubtful = [i for i, (s, text) in enumerate(found) if s.tall and text.confidence < 0.95]
+            upward = self._recogniser.read(image, (strips[i].reversed() for i in doubtful))
+            for index, text in zip(doubtful, upward, strict=True):
+                if text.evidence > found[index][1].evidence:
+                    found[index] = strips[index], text
+        return [_inscription(*pair, image, orientation.turns) for pair in _legible(found)]
+
+
+def _model(given: str, default: str) -> Path:
+    return Path(given) if given else package_file("rapidocr", default)
+
+
+def _closer_scale(image: Pixels, strips: Sequence[Strip], scale: float) -> float:
+    """The scale at which the page's smaller print is large enough to be found well."""
+    thicknesses = [strip.thickness for strip in strips if strip.length > 2 * strip.thickness]
+    if not thicknesses or (small := float(np.quantile(thicknesses, 0.25))) * scale >= _THIN:
+        return scale
+    return min(_THICK / small, _MOST_SCALE, math.sqrt(_MOST_PIXELS / pixel_count(image)))
+
+
+def _upright(strip: Strip) -> Strip:
+    left, top, right, bottom = strip.box
+    return Strip(strip.x, strip.y, right - left, bottom - top, 0)
+
+
+def _legible(found: list[tuple[Strip, Transcript]]) -> list[tuple[Strip, Transcript]]:
+    """Leaves out what the models make of specks, textures and ornaments."""
+    found = [
+        (strip, text)
+        for strip, text in found
+        if any(map(str.isalnum, text.text))
+        and text.confidence >= (0.5 if len(text.text) > 3 else 0.75)
+    ]
+    if sum(text.evidence for _, text in found if len(text.text) > 3) >= 20:
+        return found
+    # With no body of text around it, a mark is more likely part of a picture.
+    return [
+        (s, text) for s, text in found if text.confidence >= (0.85 if len(text.text) > 1 else 0.99)
+    ]
+
+
+def _inscription(strip: Strip, text: Transcript, image: Pixels, turns: int) -> Inscription:
+    height, width = image.shape[:2]
+    box = turned_back(intersection(strip.box, (0, 0, width, height)), turns, width, height)
+    x, y, _, _ = turned_back((strip.x, strip.y, strip.x, strip.y), turns, width, height)
+    margin = _MARGIN * min(strip.thickness, strip.length)
+    tight = Strip(
+        x, y, strip.length - 1.5 * margin, strip.thickness - margin, strip.angle + 90 * turns
+    )
+    return Inscription(" ".join(text.text.split()), box, tight, "ocr", text.confidence)
