@@ -1,0 +1,27 @@
+"""Bytes into text."""
+
+import chardet
+
+from archivekg.domain.errors import UnreadableFile
+
+# Below this, chardet has found only a code page in which any bytes at all are valid.
+_LEAST_CONFIDENCE = 0.001
+
+
+def decode(data: bytes) -> str:
+    """The text, whichever encoding it was saved in."""
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) or 1,
+        prefer_superset=True,
+    )
+    if not found["encoding"] or found["confidence"] < _LEAST_CONFIDENCE:
+        raise UnreadableFile("the text is damaged or mixes encodings; save it again as UTF-8")
+    return data.decode(found["encoding"], errors="replace").lstrip("\ufeff")
+
+
+def decode_name(data: bytes) -> str:
+    """A file name or mail header. These are too short to tell every encoding apart."""
+    found = chardet.detect(data, include_encodings=("utf-8", "gb18030", "big5", "cp437", "cp1252"))
+    return data.decode(found["encoding"] or "utf-8", errors="replace")

@@ -1,0 +1,59 @@
+"""Reads any one file, by handing it to the reader for its format.
+
+Readers are imported when they are needed, so that a text file loads neither OCR nor Whisper.
+"""
+
+from pathlib import Path
+
+from archivekg.domain.errors import UnreadableFile
+from archivekg.domain.records import Face, Reading
+from archivekg.preprocessing.documents.pictures import picture_faces, read_pictures
+from archivekg.preprocessing.documents.reader import read_document
+from archivekg.preprocessing.engines import Engines
+from archivekg.preprocessing.formats import identify
+
+
+def read_file(path: Path, name: str, engines: Engines) -> Reading:
+    """A file's text, faces and metadata. `name` is the user's name for the file at `path`.
+
+    Raises UnreadableFile, naming the cause, if none of it can be read.
+    """
+    found = identify(path, name)
+    match found.family:
+        case "image":
+            from archivekg.preprocessing.pages.images import read_image
+
+            return read_image(path, engines)
+        case "pdf":
+            from archivekg.preprocessing.pages.pdf import read_pdf
+
+            return read_pdf(path, engines)
+        case "recording":
+            from archivekg.preprocessing.video.reader import read_recording
+
+            return read_recording(path, engines)
+    reading = read_pictures(read_document(path, found), engines)
+    if not reading.segments and not reading.faces:
+        if reading.problems:
+            raise UnreadableFile("; ".join(reading.problems[:3]))
+        reading.notes.append("no text")
+    return reading
+
+
+def find_faces(path: Path, name: str, engines: Engines) -> list[Face]:
+    """The faces that `read_file` would find, without the cost of OCR or speech recognition."""
+    found = identify(path, name)
+    match found.family:
+        case "image":
+            from archivekg.preprocessing.pages.images import image_faces
+
+            return image_faces(path, engines)
+        case "pdf":
+            from archivekg.preprocessing.pages.pdf import pdf_faces
+
+            return pdf_faces(path, engines)
+        case "recording":
+            from archivekg.preprocessing.video.reader import recording_faces
+
+            return recording_faces(path, engines)
+    return picture_faces(read_document(path, found), engines)
