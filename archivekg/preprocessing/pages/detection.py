@@ -36,8 +36,8 @@ class Detector:
                 length, thickness, angle = thickness, length, angle + 90
             # The model marks each line's core. This restores the margin that training took off.
             margin = _UNCLIP * length * thickness / (length + thickness)
-            measures = (v / scale for v in (x, y, length + margin, thickness + margin))
-            strips.append(Strip(*measures, (angle + 45) % 180 - 45))
+            strip = Strip(x, y, length + margin, thickness + margin, (angle + 45) % 180 - 45)
+            strips.append(strip.moved(1 / scale))
         return strips
 
     def _text_map(self, image: Pixels) -> Pixels:

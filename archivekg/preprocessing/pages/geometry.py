@@ -39,16 +39,21 @@ class Strip:
     def reversed(self) -> "Strip":
         return replace(self, angle=self.angle + 180)
 
-    def square_at(self, offset: float) -> "Strip":
-        """The square whose centre is `offset` thicknesses from the strip's start."""
-        along, angle = offset * self.thickness - self.length / 2, math.radians(self.angle)
-        x, y = self.x + along * math.cos(angle), self.y + along * math.sin(angle)
-        return Strip(x, y, self.thickness, self.thickness, self.angle)
+    def moved(self, scale: float, x: float = 0, y: float = 0) -> "Strip":
+        """The strip scaled about the origin, then shifted."""
+        centre = self.x * scale + x, self.y * scale + y
+        return Strip(*centre, self.length * scale, self.thickness * scale, self.angle)
 
     @property
     def box(self) -> Box:
-        rectangle = ((self.x, self.y), (self.length, self.thickness), self.angle)
-        return bounds(cv2.boxPoints(rectangle))
+        return bounds(cv2.boxPoints(((self.x, self.y), (self.length, self.thickness), self.angle)))
+
+    def part(self, start: float, end: float) -> "Strip":
+        """The stretch between two distances from the strip's start, counted in thicknesses."""
+        along = (start + end) / 2 * self.thickness - self.length / 2
+        angle = math.radians(self.angle)
+        x, y = self.x + along * math.cos(angle), self.y + along * math.sin(angle)
+        return Strip(x, y, (end - start) * self.thickness, self.thickness, self.angle)
 
 
 def pixel_count(image: Pixels) -> int:

@@ -9,14 +9,15 @@ from statistics import median_low
 from archivekg.domain.records import Place, Segment
 from archivekg.preprocessing.pages.geometry import rounded
 from archivekg.preprocessing.pages.lines import (
-    UNSPACED,
+    SHORTEST_WRAPPED,
     Inscription,
     Line,
     alike,
     join_fragments,
     straighten,
 )
-from archivekg.preprocessing.pages.order import SHORTEST_WRAPPED_LINE, reading_order
+from archivekg.preprocessing.pages.order import reading_order
+from archivekg.preprocessing.text.cleaning import UNSPACED
 
 _SENTENCE_END = re.compile(r"""[.!?:。！？：…]['"’”)）」』\]]*$""")
 _BROKEN_WORD = re.compile(r"[^\W\d][-\xad]$")
@@ -24,14 +25,19 @@ _ITEM = re.compile(
     r"[•●■◆▪*]|[(（]\w{1,2}[)）]|\d{1,2}[.)]\s|[\d一二三四五六七八九十]{1,3}、"
     r"|第[\d一二三四五六七八九十百]+[条條章节節]\s|[A-Z][A-Za-z]+:\s"
 )
+_PROSE_START = re.compile(f"[a-z{UNSPACED}]")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 # In type sizes. A line this long that stops in mid-sentence has almost surely wrapped.
 _LONG_LINE = 18
 _LONG_TEXT = 40
+_NUMBERED_LINES = 15
 
 
 def arrange(found: Sequence[Inscription], page: int | None) -> list[Segment]:
-    ordered = reading_order(join_fragments(straighten(found)))
+    lines = straighten(found)
+    numbers = _line_numbers(lines)
+    ordered = reading_order(join_fragments([line for line in lines if line not in numbers]))
+    ordered += numbers
     return [
         Segment(
             line.text,
@@ -56,6 +62,16 @@ def add_page(segments: list[Segment], page: list[Segment]) -> None:
     segments.extend(page)
 
 
+def _line_numbers(lines: Sequence[Line]) -> list[Line]:
+    """A transcript's numbers down the margin, which would break up every sentence."""
+    margin = min((line.frame[0] for line in lines if not line.text.isdecimal()), default=0)
+    numbers = sorted((line for line in lines if line.frame[2] < margin), key=lambda n: n.middle)
+    beside = [line for line in lines if line.frame[0] >= margin]
+    # A table's numbered rows have several cells each.
+    is_text = len(beside) < 1.5 * len(numbers)
+    return numbers if len(numbers) >= _NUMBERED_LINES and is_text else []
+
+
 def _runs_on(lines: Sequence[Line], index: int) -> bool:
     before, line = lines[index - 1], lines[index]
     drop = (line.middle - before.middle) / before.size
@@ -68,7 +84,7 @@ def _runs_on(lines: Sequence[Line], index: int) -> bool:
     ended = bool(_SENTENCE_END.search(before.text))
     if not ended and line.text[0].islower() and _BROKEN_WORD.search(before.text):
         return True
-    if before.width < SHORTEST_WRAPPED_LINE * before.size or _ITEM.match(line.text):
+    if before.width < SHORTEST_WRAPPED * before.size or _ITEM.match(line.text):
         return False
     if not ended and line.text[0].islower():
         return True
@@ -102,8 +118,9 @@ def _is_full(line: Line, column: list[Line], following: Line) -> bool:
     needed = following.width * (len(word[0]) if word else 0) / len(following.text) + 1.2 * line.size
     edge = max(other.frame[2] for other in column)
     full = [other for other in column if edge - other.frame[2] < needed]
-    # The longest entry of a list reaches the edge too, but alone.
-    return line in full and (len(full) > 1 or line.width > _LONG_LINE * line.size)
+    # Short entries of a list or a title reach the edge too, but each starts with a capital.
+    is_prose = len(full) > 1 and any(_PROSE_START.match(other.text) for other in column)
+    return line in full and (is_prose or line.width > _LONG_LINE * line.size)
 
 
 def _is_indented(line: Line, column: list[Line]) -> bool:

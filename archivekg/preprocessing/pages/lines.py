@@ -1,6 +1,7 @@
 """A line of text on a page, whether recognised or taken from a text layer."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from archivekg.domain.records import Box, Source
-from archivekg.domain.script import HAN_RANGES
+from archivekg.domain.script import HAN
 from archivekg.preprocessing.pages.geometry import Strip, union
 
-# Characters that are set without spaces between them, for use in a pattern's brackets.
-UNSPACED = f"{HAN_RANGES}\u3001-\u30ff\uff01-\uff60"
+# In type sizes. Anything shorter is a label or a cell, and does not wrap.
+SHORTEST_WRAPPED = 6
+_MARKER = re.compile(r"[•●■◆▪*\uf0b7]|\(?\w{1,2}[.)]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,7 @@ def join_fragments(lines: Sequence[Line]) -> list[Line]:
         return []
     lines = sorted(lines, key=lambda line: line.frame)
     left = np.array([line.frame[0] if line.level else np.inf for line in lines])
+    right = np.array([line.frame[2] for line in lines])
     middle = np.array([line.middle for line in lines])
     size = np.array([line.size for line in lines])
     free = np.ones(len(lines), bool)
@@ -95,26 +98,42 @@ def join_fragments(lines: Sequence[Line]) -> list[Line]:
         if not free[index]:
             continue
         free[index] = False
+        piece = line
         while line.level:
             gap, rise = (left - line.frame[2]) / line.size, abs(middle - line.middle) / line.size
             beside = np.flatnonzero(free & (rise < 0.45) & (gap > -1) & (gap < 3))
             if not len(beside) or not alike(size[first := beside[0]], line.size):
                 break
             # Other lines that start in the same gap make it a gutter.
-            aligned = (rise > 0.6) & (rise < 6) & (gap > 0) & (gap < gap[first] + 0.5)
-            if gap[first] > 0.3 and aligned.sum() >= 2:
+            near = (rise > 0.6) & (rise < 6)
+            aligned = near & (gap > 0) & (gap < gap[first] + 0.5)
+            crossing = near & (gap < 0) & (right > left[first])
+            # But short phrases amid whole lines, as in verse, line up by chance.
+            chance = (
+                crossing.any() and gap[first] < 2 and piece.width < SHORTEST_WRAPPED * line.size
+            )
+            if (
+                gap[first] > 0.3
+                and aligned.sum() > 1
+                and not (chance or _MARKER.fullmatch(line.text))
+            ):
                 break
             free[first] = False
-            line = _joined(line, lines[first])
+            line = _joined(line, piece := lines[first])
         joined.append(line)
     return joined
 
 
 def _joined(first: Line, second: Line) -> Line:
     weights = len(first.text), len(second.text)
+    gap = (second.frame[0] - first.frame[2]) / first.size
+    # A text layer's spaces are known; a piece of it may end in mid-word.
+    space = "" if first.source == second.source == "text" and gap < 0.15 else " "
+    if gap > 0.7 and HAN.match(first.text[-1]) and HAN.match(second.text):
+        space = "\u3000"
     return replace(
         first,
-        text=f"{first.text} {second.text}",
+        text=first.text + space + second.text,
         box=union([first.box, second.box]),
         frame=union([first.frame, second.frame]),
         size=max(first.size, second.size),

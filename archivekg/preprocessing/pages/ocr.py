@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from archivekg.domain.records import Segment
+from archivekg.domain.records import Box, Segment
 from archivekg.domain.settings import Settings
 from archivekg.preprocessing.pages.detection import Detector
 from archivekg.preprocessing.pages.geometry import (
@@ -15,6 +15,7 @@ from archivekg.preprocessing.pages.geometry import (
     Strip,
     intersection,
     pixel_count,
+    share_inside,
     turned,
     turned_back,
 )
@@ -41,7 +42,7 @@ _FRAME_PIXELS = 400_000
 class Ocr:
     def __init__(self, settings: Settings) -> None:
         self._detector = Detector(_model(settings.ocr_detection_model, DETECTION_MODEL))
-        self._recogniser = Recogniser(_model(settings.ocr_recognition_model, RECOGNITION_MODEL))
+        self.recogniser = Recogniser(_model(settings.ocr_recognition_model, RECOGNITION_MODEL))
 
     def read_page(self, image: Pixels, page: int | None = 1) -> list[Segment]:
         """One segment a line, in reading order, whichever way up the page is."""
@@ -53,31 +54,36 @@ class Ocr:
         lines = self._lines(image, self._detector.detect(image, scale), Orientation())
         return [replace(segment, source="screen") for segment in arrange(lines, None)]
 
-    def page_lines(self, image: Pixels) -> list[Inscription]:
-        """The page's lines, in no order."""
+    def page_lines(self, image: Pixels, known: Sequence[Box] = ()) -> list[Inscription]:
+        """The page's lines, in no order, less those that lie in the `known` boxes."""
         scale = min(2.0, max(_LEAST_SCALE, math.sqrt(_GLANCE / pixel_count(image))))
         strips = self._detector.detect(image, scale)
-        orientation = find_orientation(image, strips, self._recogniser)
+        orientation = find_orientation(image, _outside(strips, known), self.recogniser)
         if orientation.turns:
+            known = [turned_back(box, -orientation.turns % 4, *image.shape[1::-1]) for box in known]
             image = turned(image, orientation.turns)
             strips = self._detector.detect(image, scale)
         if (closer := _closer_scale(image, strips, scale)) > 1.2 * scale:
             strips = self._detector.detect(image, closer)
-        return self._lines(image, strips, orientation)
+        return self._lines(image, _outside(strips, known), orientation)
 
     def _lines(
         self, image: Pixels, strips: list[Strip], orientation: Orientation
     ) -> list[Inscription]:
         strips = [strip if strip.elongated else _upright(strip) for strip in strips]
-        found = list(zip(strips, self._recogniser.read(image, strips), strict=True))
+        found = list(zip(strips, self.recogniser.read(image, strips), strict=True))
         if not orientation.vertical:
             # A margin note or a chart's label may run up the page as well as down.
             doubtful = [i for i, (s, text) in enumerate(found) if s.tall and text.confidence < 0.95]
-            upward = self._recogniser.read(image, (strips[i].reversed() for i in doubtful))
+            upward = self.recogniser.read(image, (strips[i].reversed() for i in doubtful))
             for index, text in zip(doubtful, upward, strict=True):
                 if text.evidence > found[index][1].evidence:
                     found[index] = strips[index], text
-        return [_inscription(*pair, image, orientation.turns) for pair in _legible(found)]
+        return [
+            _inscription(piece, text._replace(text=words), image, orientation.turns)
+            for strip, text in _legible(found)
+            for piece, words in text.pieces(strip)
+        ]
 
 
 def _model(given: str, default: str) -> Path:
@@ -90,6 +96,15 @@ def _closer_scale(image: Pixels, strips: Sequence[Strip], scale: float) -> float
     if not thicknesses or (small := float(np.quantile(thicknesses, 0.25))) * scale >= _THIN:
         return scale
     return min(_THICK / small, _MOST_SCALE, math.sqrt(_MOST_PIXELS / pixel_count(image)))
+
+
+def _outside(strips: list[Strip], boxes: Sequence[Box]) -> list[Strip]:
+    cores = (replace(strip, thickness=strip.thickness / 3).box for strip in strips)
+    return [
+        strip
+        for strip, core in zip(strips, cores, strict=True)
+        if sum(share_inside(core, box) for box in boxes) < 0.5
+    ]
 
 
 def _upright(strip: Strip) -> Strip:

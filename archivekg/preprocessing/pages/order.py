@@ -13,12 +13,10 @@ import numpy as np
 from archivekg.domain.records import Box
 from archivekg.domain.script import HAN
 from archivekg.preprocessing.pages.geometry import union
-from archivekg.preprocessing.pages.lines import Line, alike
+from archivekg.preprocessing.pages.lines import SHORTEST_WRAPPED, Line, alike
 
 _ACROSS, _DOWN = 0, 1
 _HAN_PUNCTUATION = re.compile("[，。；、！？]")
-# In type sizes. Anything shorter is a label or a cell, and does not wrap.
-SHORTEST_WRAPPED_LINE = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +79,7 @@ def _wraps(above: Line, below: Line) -> bool:
         above.level
         and below.level
         and alike(above.size, below.size)
-        and above.width > SHORTEST_WRAPPED_LINE * above.size
+        and above.width > SHORTEST_WRAPPED * above.size
         and above.width > 0.7 * below.width
     )
 

@@ -58,7 +58,7 @@ def _glyphs_lie_across(
     turned a quarter back, still read as itself.
     """
     glyphs = [
-        (character, sample.square_at(offset))
+        (character, sample.part(offset - 0.5, offset + 0.5))
         for sample, text in zip(samples, texts, strict=True)
         for character, offset in list(zip(text.text, text.offsets, strict=True))[1:-1]
         if HAN.match(character)

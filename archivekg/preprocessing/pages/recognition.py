@@ -1,7 +1,8 @@
 """Reads single lines with PP-OCR's recogniser."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from archivekg.preprocessing.pages.runtime import Floats, Network, read_ocr_mode
 _HEIGHT = 48
 # The model gives one guess for every so many pixels of width.
 _FRAME = 8
+# In thicknesses: more than any space between words.
+_GAP = 0.5
 _MAX_WIDTH = 6400
 _ALPHABET = ["framework", "character"]
 SQUEEZE = 1.0
@@ -31,6 +34,18 @@ class Transcript(NamedTuple):
         """Roughly how many letters were surely read. Text on its head yields few."""
         return sum(map(str.isalnum, self.text)) * self.confidence**3
 
+    def pieces(self, strip: Strip) -> Iterator[tuple[Strip, str]]:
+        """The text parted at wide gaps, since the detector may bridge a narrow gutter."""
+        marks = [(at, i) for i, at in enumerate(self.offsets) if self.text[i] != " "]
+        start, first = 0.0, 0
+        for (before, last), (after, following) in pairwise(marks):
+            # From a character's centre to its edge, with a little of the gap.
+            left, right = (0.55 if self.text[i] > "\u2e7f" else 0.35 for i in (last, following))
+            if after - before > left + right + _GAP:
+                yield strip.part(start, before + left), self.text[first : last + 1]
+                start, first = after - right, following
+        yield strip.part(start, strip.length / strip.thickness), self.text[first:]
+
 
 class Recogniser:
     def __init__(self, path: Path) -> None:
@@ -42,10 +57,16 @@ class Recogniser:
             )
         letters = model.get_rt_info(_ALPHABET).astype(str).removesuffix("\n").split("\n")
         self._alphabet = ["", *letters, " "]
+        self._known = frozenset(self._alphabet)
         self._network = Network(model)
 
     def read(self, image: Pixels, strips: Iterable[Strip]) -> list[Transcript]:
         return self._network.map(strips, lambda strip: _cut(image, strip), self._decode)
+
+    def knows(self, text: str) -> bool:
+        """Whether the text is mostly in characters that the model can write."""
+        letters = [character for character in text if character.isalpha()]
+        return 2 * sum(letter in self._known for letter in letters) >= len(letters)
 
     def _decode(self, chances: Floats) -> Transcript:
         best = chances.argmax(axis=1)
