@@ -69,6 +69,8 @@ def _space(match: re.Match[str], spoken: bool) -> str:
         return "\n"
     if "\t" in gap:
         return "\t"
+    if text[start - 1] in "，。、；：！？（《" or text[end] in "，。、；：！？）》":
+        return ""
     if not (_UNSPACED.match(text, end) and _UNSPACED.match(text, start - 1)):
         return " "
     # A wide gap between words parts a list's names or a table's cells; it is not letter spacing.

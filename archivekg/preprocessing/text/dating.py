@@ -18,17 +18,15 @@ _LONGEST_DATELINE = 220
 _VAGUEST_DAYS = 75
 
 _OWN_LABEL = re.compile(
-    r"(?:^|[\s.(\[|])(?:dated?|sent|issued|published|date of issue|(?:发文|成文|发布|签发|印发|发表|发送"
-    r"|填表|会议|报告|记录)?(?:日 ?期|时 ?间))\s*[:：]?\s*(?:[a-z]+,? )?$",
+    r"(?:^|[.(\[|\t] ?)(?:dated?|sent|issued|published|date of issue)(?: ?: ?| )(?:[a-z]+day,? )?$"
+    r"|(?:^|[\s|])(?:发文|成文|发布|签发|印发|发表|发送|填表|会议|报告|记录)?(?:日期|时间)\s*[:：]?\s*$",
     re.IGNORECASE,
 )
 _ISSUED = re.compile(
     r"\W*(?:.*(?:--|[—.]) ?)?(?:done|given|signed|dated|delivered|adopted|approved|issued)\b",
     re.IGNORECASE,
 )
-_JOINING_WORDS = re.compile(
-    r"\b(?:of|the|at|on|in|for|and|to|near|upon|off|de|la|den|le|this|\w)\b"
-)
+_JOINING_WORDS = re.compile(r"of|the|at|on|in|for|and|to|near|upon|off|de[ln]?|l[ae]|a[mu]|this|\w")
 _OTHER_EVENT = re.compile(
     r"\b(?:born|died|birth|death|received|rec.?d|due|deadline|expires?|effective|until|since|from"
     r"|before|after|accessed|retrieved|printed|declassified|scanned|ended|ending)\W*(?:on )?$"
@@ -37,7 +35,8 @@ _OTHER_EVENT = re.compile(
     re.IGNORECASE,
 )
 _AFTER_ENGLISH = re.compile(
-    r"[\s.,;)\]]*(?:$|[(\[]|—|--|\d\d?[:.]\d\d|at \d|\d\d? ?[ap]\.? ?m|No\b|(?:[A-Z]\w*[\s.,]*){1,3}$)"
+    r"[\s.,;)）\]】]*(?:$|[(（\[]|—|--|\d\d?[:.]\d\d|at \d|\d\d? ?[ap]\.? ?m|No\b"
+    r"|(?:[A-Z]\w*+[\s.,]*){1,3}$)"
 )
 _AFTER_CHINESE = re.compile(
     r"[\s,，.）)\]】]*(?:$|[（(]|星期|周|[上下]午|\d\d?[:：时]|[电讯]|[于在][^，。]*$"
@@ -123,8 +122,9 @@ def _leads_to_date(before: str) -> bool:
         return len(before) <= 30 and not re.search(r"[。；：]|关于|根据", before)
     if _ISSUED.match(before):
         return True
-    words = re.findall(r"[^\W\d_]+", _JOINING_WORDS.sub("", before))
-    return not any(map(str.islower, words)) and not re.search(r"\w.* on (?:the )?$", before)
+    words = re.findall(r"[^\W\d_]+(?:-\w+)*", before)
+    prose = any(word.islower() and not _JOINING_WORDS.fullmatch(word) for word in words)
+    return not prose and not re.search(r"\w.* on (?:the )?$", before)
 
 
 def _follows_date(after: str) -> bool:

@@ -8,6 +8,7 @@ from archivekg.domain.records import Reading, Segment
 from archivekg.preprocessing.text.cleaning import clean
 from archivekg.preprocessing.text.compose import compose
 from archivekg.preprocessing.text.dating import record_date
+from archivekg.preprocessing.text.furniture import defer_furniture
 from archivekg.preprocessing.text.language import detect_language
 from archivekg.preprocessing.text.sentences import split_sentences
 from archivekg.preprocessing.text.stamps import find_stamp
@@ -37,7 +38,7 @@ class Description:
 
 def describe(reading: Reading, name: str) -> Description:
     """`name` is the user's name for the file."""
-    segments = clean(reading.segments)
+    segments = defer_furniture(clean(reading.segments))
     text, spans = compose(segments)
     sentence_spans = split_sentences(text)
     sentences = [text[start:end] for start, end in sentence_spans]

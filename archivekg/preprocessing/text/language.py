@@ -8,8 +8,6 @@ from archivekg.domain.script import HAN, HAN_RANGES
 
 _SAMPLE = 6000
 _PIECES = 12
-# Letters that say as much as one Han character.
-_LETTERS_A_CHARACTER = 3
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]")
 _HANGUL = re.compile(r"[\uac00-\ud7a3]")
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]")
@@ -32,7 +30,8 @@ def detect_language(text: str) -> str | None:
         len(script.findall(sample)) for script in (HAN, _KANA, _HANGUL, _LATIN, _OTHER_LETTER)
     )
     asian = han + kana + hangul
-    if asian and asian * _LETTERS_A_CHARACTER >= latin + other:
+    # A character is weighed against a word, of about five letters.
+    if asian and asian >= (latin + other) / 5:
         # OCR mistakes the odd Han character for kana; Japanese has far more.
         if max(kana, hangul) > 0.15 * asian:
             return "ja" if kana > hangul else "ko"

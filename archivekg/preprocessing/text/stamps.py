@@ -11,25 +11,26 @@ from archivekg.domain.script import simplified
 _CLASSES = (
     "绝对机密|绝对秘密|绝密|topsecret|mostsecret",
     "极机密|极密|机密|secret",
-    "秘密|密件|confidential|restricted|classified",
+    "秘密|密件|confidential|restricted",
 )
 _CLASS = "|".join(_CLASSES)
-_PERIOD = r"[\d一二三四五六七八九十]{1,3}(?:年|个月)|长期|永久|启用前"
+_PERIOD = r"[\d一二三四五六七八九十]{1,3} ?(?:年|个月)|长期|永久|启用前"
 # What may share a stamp's line: labels, copy numbers, urgency and handling caveats.
 _BESIDE = (
-    rf"{_PERIOD}|原?密级|密等|保密期限|及解密条件或|国家|商业|内部|文件|资料|材料|级|特急|加急|平急|特提|急件"
-    r"|最速件|速件|注意保密|注意保存|会后收回|阅后退回|不得外传|严禁外传|已解密|编号|份号|第|号|份|\d"
-    r"|security|classification|information|strictly|highly|very|most|private|personal|and|copy|no"
-    r"|page|of|eyes|only|noforn|orcon|nodis|exdis|limdis|sensitive|si|sci|tk|umbra|ultra|cosmic"
-    r"|nato|uk|us|data|urgent|priority|immediate|telegram|extracts?|draft|declassified"
-    r"|donot(?:copy|distribute)|notfor(?:publication|distribution)|forinternaluse|relto[a-z]+"
+    rf"(?>{_PERIOD}|原?密级|密等|保密期限|及解密条件或|内部|文件|资料|材料|级|特急|加急|平急|特提"
+    r"|急件|最?速件|注意保[密存]|会后收回|阅后退回|不得外传|严禁外传|已解密|[编份]号|第\d+[号份]"
+    r"|security(?:information)?|classification|strictly|highly|very|private|personal|company|and"
+    r"|(?:copy|page)?(?:no)?\d+(?:of\d+)?|copy|eyesonly|noforn|orcon|nodis|exdis|limdis|sensitive"
+    r"|sci|si|tk|umbra|ultra|cosmic|nato|urgent|priority|immediate|telegram|extracts?|draft"
+    r"|declassified|donot(?:copy|distribute)|notfor(?:publication|distribution)"
+    r"|forinternaluse(?:only)?|relto[a-z]+|most(?!secret))"
 )
-_MARKING = re.compile(rf"(?:{_BESIDE})*(?:{_CLASS})(?:{_BESIDE}|{_CLASS})*")
-_STARRED = re.compile(
-    rf"(?:^|(?<=[\s\d:(\[【]))(?:绝 ?密|机 ?密|秘 ?密) ?[★☆*] ?(?:{_PERIOD}|\d+ 年|(?=\s|$))"
-)
+_MARKING = re.compile(rf"{_BESIDE}*(?:{_CLASS})(?:{_BESIDE}|{_CLASS})*")
+_STARRED = re.compile(rf"(?:^|(?<=[\s\d:：(（\[【]))[绝机秘] ?密 ?[★☆*＊] ?(?:{_PERIOD}|(?=\s|$))")
 _CELLS = re.compile(r"\t|\||\s{2,}|\u3000")
-_PROSE = re.compile(r"[。，,？?！“”\"「」《》]")
+# A sentence's punctuation, or a heading's number.
+_PROSE = re.compile(r"[。，、？?！“”\"「」《》]|^\d{1,2}[.．)]")
+_HINT = re.compile(r"密|s ?e ?c ?r|c ?o ?n ?f|r ?e ?s ?t", re.IGNORECASE)
 _LONGEST = 80
 
 
@@ -40,6 +41,7 @@ def find_stamp(segments: Iterable[Segment]) -> str | None:
         for segment in segments
         if segment.source in ("text", "ocr", "screen")
         for number, line in enumerate(segment.text.splitlines())
+        if _HINT.search(line)
         for marking in _markings(line.strip(), wrapped=segment.continues and number == 0)
     ]
     return min(markings, key=_level, default=None)
@@ -56,10 +58,10 @@ def _level(marking: str) -> int:
 def _markings(line: str, wrapped: bool) -> Iterator[str]:
     """`wrapped` lines run on from the one before, so a lone word there may just end a sentence."""
     if "密" in line and not _PROSE.search(line):
-        starred = _STARRED.finditer(simplified(line).replace("：", ":").replace("＊", "*"))
+        starred = _STARRED.finditer(simplified(line))
         yield from (line[match.start() : match.end()].strip() for match in starred)
     for piece in (line, *_CELLS.split(line)):
-        if len(piece) > _LONGEST or piece.islower() or _PROSE.search(piece.replace(", ", " ")):
+        if len(piece) > _LONGEST or piece.islower() or _PROSE.search(piece):
             continue
         # In a row of cells, or in mid-paragraph, only capitals or Han set a marking apart.
         if piece.isascii() and not piece.isupper() and (wrapped or piece != line):
