@@ -1,4 +1,4 @@
-"""What a file is. Its content decides; its name only breaks a tie between prose and a table."""
+"""What a file is. Its content decides; its name only settles text that could be two things."""
 
 import re
 import zipfile
@@ -28,7 +28,7 @@ class Format:
 
 # The line before each message of an mbox. A line of a letter may begin with "From " too.
 MBOX_SEPARATOR = re.compile(
-    rb"^(?:\xef\xbb\xbf)?From \S* .*\d:\d\d.*\r?\n(?=>?[!-9;-~]+[: ])", re.MULTILINE
+    rb"^(?:\xef\xbb\xbf)?From \S* .*\d:\d\d.*\r?\n(?=[!-9;-~]+:|>From )", re.MULTILINE
 )
 
 _HEAD_BYTES = 65536
@@ -65,11 +65,12 @@ _OPENINGS = [
         (rf"{_PROLOGUE}<(?:head|body|{_HTML_TAGS})[\s>]", Format("html")),
         (rf"{_PROLOGUE}(?:<!doctype|<[\w:.-]+(?:\s[^>]*)?>.*</[\w:.-]+>)", Format("xml")),
         (r'\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"', Format("json")),
+        (r".{0,500}<(?:html|body)[\s>].*</\w+>", Format("html")),
     )
 ]
+# A heading, a fence, a table, a link, bold text.
 _MARKDOWN = re.compile(
-    r"^#{1,6} \S|^```|^\|? *:?-{3,}:? *\|"
-    r"|\]\((?:https?:|[\w./#-]+[./#]\w+\))|\*\*[^\s*][^*\n]*\*\*",
+    r"(^#{1,6} \S)|(^```)|(^\|? *:?-{3,}:? *\|)|(\]\([^\s()]*[./#][^\s()]+\))|(\*\*\w[^*\n]*\*\*)",
     re.MULTILINE,
 )
 _PLAYLIST = re.compile(r"\s*(?:#EXTM3U|ffconcat version|\[playlist\])", re.IGNORECASE)
@@ -142,11 +143,14 @@ def _package_format(package: zipfile.ZipFile) -> Format:
         if any(name.lower() == "encryptions.xml" for name in names):
             raise UnreadableFile(ENCRYPTED)
         return Format("ofd")
-    if "mimetype" not in names:
-        return Format("zip")
+    return _format_by_mimetype(package) if "mimetype" in names else Format("zip")
+
+
+def _format_by_mimetype(package: zipfile.ZipFile) -> Format:
+    """ODF and EPUB name their type in a part of its own."""
 
     def start_of(name: str) -> bytes:
-        if name not in names:
+        if name not in package.namelist():
             return b""
         with package.open(name) as part:
             return part.read(_HEAD_BYTES)
@@ -157,7 +161,9 @@ def _package_format(package: zipfile.ZipFile) -> Format:
         raise UnreadableFile(ENCRYPTED)
     if re.search(r"epub\+zip|opendocument\.(text|spreadsheet|presentation)$", mime_type):
         return Format("office", mime_type)
-    raise UnreadableFile(f"unsupported format: {mime_type[:80]}")
+    if "opendocument" in mime_type or "sun.xml" in mime_type:
+        raise UnreadableFile(f"unsupported format: {mime_type[:80]}")
+    return Format("zip")
 
 
 def _compound_format(file: olefile.OleFileIO) -> Format:
@@ -177,12 +183,17 @@ def _compound_format(file: olefile.OleFileIO) -> Format:
 def _text_format(text: str, name: str) -> Format:
     if _PLAYLIST.match(text):
         raise UnreadableFile("unsupported format: a playlist, which only points to other files")
+    suffix = PurePath(name).suffix.lower()
+    named_as_markdown = suffix in (".md", ".markdown")
+    # Any one sign turns up in plain text too, unless it is the very first thing.
+    signs = len({sign.lastindex for sign in _MARKDOWN.finditer(text)})
+    is_markdown = signs >= (1 if named_as_markdown else 2) or _MARKDOWN.match(text.lstrip())
     for opening, found in _OPENINGS:
-        if opening.match(text):
+        if opening.match(text) and not (
+            found.family == "html" and is_markdown and named_as_markdown
+        ):
             return found
-    named_as_table = PurePath(name).suffix.lower() in (".csv", ".tsv")
-    is_markdown = not named_as_table and _MARKDOWN.search(text)
-    delimiter = find_delimiter(text, named_as_table)
+    delimiter = find_delimiter(text, named_as_table=suffix in (".csv", ".tsv"))
     if delimiter and not (is_markdown and delimiter == "|"):
         return Format("table", delimiter)
     return Format("markdown" if is_markdown else "text")

@@ -36,10 +36,12 @@ class Picture:
 class Document:
     reading: Reading = field(default_factory=lambda: Reading("document"))
     pictures: list[Picture] = field(default_factory=list)
+    _unplaced: set[bytes] = field(default_factory=set)
 
     def add(self, text: str, place: Place = FIRST_PAGE, continues: bool = False) -> None:
         """Append a paragraph, unless it is blank."""
-        if text := " ".join(text.split()):
+        # Wide gaps stay, as they part the names in a Chinese list.
+        if text := " ".join(text.splitlines()).strip():
             self.reading.segments.append(Segment(text, place, continues=continues))
 
     def add_row(self, cells: Iterable[str], place: Place = FIRST_PAGE) -> None:
@@ -52,7 +54,11 @@ class Document:
         placement: Placement | None = None,
         transcribed: bool = False,
     ) -> None:
-        """Note an image file that stands after the text so far."""
+        """Note an image file that stands after the text so far. A repeated logo counts once."""
+        if placement is None:
+            if data in self._unplaced:
+                return
+            self._unplaced.add(data)
 
         def decode() -> Iterator["Image"]:
             from archivekg.preprocessing.pages.images import open_pages

@@ -1,5 +1,7 @@
 """Bytes into text."""
 
+from contextlib import suppress
+
 import chardet
 
 from archivekg.domain.errors import UnreadableFile
@@ -22,6 +24,10 @@ def decode(data: bytes) -> str:
 
 
 def decode_name(data: bytes) -> str:
-    """A file name or mail header. These are too short to tell every encoding apart."""
-    found = chardet.detect(data, include_encodings=("utf-8", "gb18030", "big5", "cp437", "cp1252"))
-    return data.decode(found["encoding"] or "utf-8", errors="replace")
+    """File names or a mail header, which are too short for their statistics to count for much."""
+    # Few bytes are valid in these strict encodings by chance.
+    for encoding in ("utf-8", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    found = chardet.detect(data, include_encodings=("gb18030", "big5", "cp437", "cp1252"))
+    return data.decode(found["encoding"] or "cp1252", errors="replace")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import djvu_rs
 
+from archivekg.domain.errors import UnreadableFile
 from archivekg.domain.records import PageSize, Place
 from archivekg.preprocessing.documents.content import Document, Picture
 from archivekg.preprocessing.documents.failures import parsing
@@ -23,19 +24,26 @@ def read_djvu(data: bytes) -> Document:
     if metadata := book.metadata():
         document.describe(metadata["title"], metadata["author"], metadata["year"])
     for number in range(1, book.page_count() + 1):
-        page = book.page(number - 1)
-        document.reading.pages.append(PageSize(number, page.width, page.height))
-        layer = page.text_layer()
-        lines = list(_lines(layer["zones"])) if layer else []
-        texts = [" ".join(line["text"].split()) for line in lines]
-        for line, text, continues in zip(lines, texts, continuations(texts), strict=True):
-            x, y = line["rect"]["x"], line["rect"]["y"]
-            box = (x, y, x + line["rect"]["width"], y + line["rect"]["height"])
-            document.add(text, Place(number, box), continues)
-        position = len(document.reading.segments)
-        scan = Picture(number, position, partial(_render, page), partial(_scale, page), any(texts))
-        document.pictures.append(scan)
+        try:
+            with parsing("page"):
+                _add_page(document, number, book.page(number - 1))
+        except UnreadableFile as error:
+            document.reading.problems.append(f"page {number}: {error}")
     return document
+
+
+def _add_page(document: Document, number: int, page: djvu_rs.Page) -> None:
+    document.reading.pages.append(PageSize(number, page.width, page.height))
+    layer = page.text_layer()
+    lines = list(_lines(layer["zones"])) if layer else []
+    texts = [" ".join(line["text"].split()) for line in lines]
+    for line, text, continues in zip(lines, texts, continuations(texts), strict=True):
+        x, y = line["rect"]["x"], line["rect"]["y"]
+        box = (x, y, x + line["rect"]["width"], y + line["rect"]["height"])
+        document.add(text, Place(number, box), continues)
+    position = len(document.reading.segments)
+    scan = Picture(number, position, partial(_render, page), partial(_scale, page), any(texts))
+    document.pictures.append(scan)
 
 
 def _lines(zones: list["djvu_rs.TextZone"]) -> Iterator["djvu_rs.TextZone"]:

@@ -9,6 +9,14 @@ from archivekg.preprocessing.documents.wrapping import add_lines
 _CHINESE = f"[{HAN_RANGES}\u3001-\u303f\uff01-\uff5e]"
 # A line break in the source is a space in English, and nothing in Chinese.
 _CHINESE_BREAK = re.compile(rf"(?<={_CHINESE})[ \t]*[\r\n]\s*(?={_CHINESE})")
+_SPACES = re.compile(r"[ \t\r\n]+")
+
+
+def join_source_lines(text: str) -> str:
+    if "\n" in text and not text.isascii():
+        text = _CHINESE_BREAK.sub("", text)
+    # Ideographic spaces are kept, as they mark a paragraph's first line.
+    return _SPACES.sub(" ", text).strip(" ")
 
 
 class Flow:
@@ -26,12 +34,8 @@ class Flow:
         self._lines += text.splitlines()
 
     def end_line(self) -> None:
-        line = "".join(self._scraps)
+        self._lines.append(join_source_lines("".join(self._scraps)))
         self._scraps.clear()
-        if "\n" in line and not line.isascii():
-            line = _CHINESE_BREAK.sub("", line)
-        # Ideographic spaces are kept, as they mark a paragraph's first line.
-        self._lines.append(re.sub(r"[ \t\r\n]+", " ", line).strip(" "))
 
     def end_paragraph(self) -> None:
         if self._scraps:

@@ -1,5 +1,6 @@
 """Internet mail: one message's text and attachments."""
 
+import base64
 import email
 import re
 from collections.abc import Iterator
@@ -116,7 +117,10 @@ def _file_name(part: Message) -> str:
 def _payload(part: Message) -> bytes:
     if part.is_multipart():
         enclosed = part.get_payload(0)
-        return enclosed.as_bytes() if isinstance(enclosed, Message) else b""
+        data = enclosed.as_bytes() if isinstance(enclosed, Message) else b""
+        # Forbidden for an enclosed mail, but some mail programs do it.
+        encoded = part.get("Content-Transfer-Encoding", "").strip().lower() == "base64"
+        return base64.b64decode(data + b"==") if encoded else data
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 

@@ -121,10 +121,10 @@ def add_html(document: Document, text: str) -> etree._Element | None:
     # Browsers show what follows a stray closing tag; the parser would drop it.
     text = re.sub(r"</(?:html|body)\s*>", "", text, flags=re.IGNORECASE)
     root = etree.fromstring(text.encode(errors="replace"), parser)
+    if parser.error_log.filter_from_fatals():
+        document.reading.problems.append("the HTML is damaged, and its end could not be read")
     if root is not None:
-        flow = Flow(document)
-        _walk(root, flow)
-        flow.end_paragraph()
+        _walk(root, Flow(document))
     return root
 
 
@@ -145,7 +145,7 @@ def _walk(root: etree._Element, flow: Flow) -> None:
                 continue
         elif tag not in _INLINE:
             flow.end_paragraph()
-            if event == "start" and _add_whole(element, flow):
+            if event == "start" and element is not root and _add_whole(element, flow):
                 walker.skip_subtree()
                 continue
         if element is not root or event == "start":
@@ -159,7 +159,8 @@ def _is_furniture(element: etree._Element) -> bool:
     if element.tag == "sup":
         # A footnote mark, which would otherwise stick to the name or year before it.
         return element.find(".//a") is not None
-    return bool(_HIDDEN.search(get("style", "")))
+    # A hidden body is one that a script reveals.
+    return element.tag not in ("html", "body") and bool(_HIDDEN.search(get("style", "")))
 
 
 def _add_whole(element: etree._Element, flow: Flow) -> bool:
@@ -174,8 +175,7 @@ def _add_whole(element: etree._Element, flow: Flow) -> bool:
     if any(len(cell.xpath(".//p|.//br|.//div")) > _MOST_PARAGRAPHS_IN_CELL for cell in element):
         return False
     cells = Document()
-    for cell in element:
-        _walk(cell, Flow(cells))
+    _walk(element, Flow(cells))
     flow.document.add_row(segment.text for segment in cells.reading.segments)
     flow.document.adopt_pictures(cells)
     return True

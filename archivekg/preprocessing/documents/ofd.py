@@ -25,8 +25,11 @@ class _Package:
         # Producers on Windows mix up the case of names, and the slashes.
         self._names = {_key(name): name for name in self._zip.namelist()}
 
+    def has(self, path: str) -> bool:
+        return _key(path) in self._names
+
     def read(self, path: str) -> bytes:
-        if _key(path) not in self._names:
+        if not self.has(path):
             raise UnreadableFile(f"the OFD file lacks its part {path}")
         return self._zip.read(self._names[_key(path)])
 
@@ -82,7 +85,7 @@ def _add_pages(document: Document, package: _Package, path: str) -> None:
 
 def _media(package: _Package, path: str, lists: list[str | None]) -> Iterator[tuple[str, str]]:
     """The id and path of each picture in the resource lists that the part at `path` names."""
-    for location in (_beside(path, name) for name in lists):
+    for location in filter(package.has, (_beside(path, name) for name in lists)):
         resources = package.tree(location)
         folder = _beside(location, resources.get("BaseLoc"))
         for item in resources.iter("{*}MultiMedia"):

@@ -21,11 +21,12 @@ from archivekg.preprocessing.documents.content import Document
 from archivekg.preprocessing.documents.failures import ENCRYPTED
 from archivekg.preprocessing.documents.limits import MAX_CELLS, MAX_DOCUMENT_BYTES, MAX_MEMBERS
 from archivekg.preprocessing.documents.packages import open_package
-from archivekg.preprocessing.documents.repairs import repaired
+from archivekg.preprocessing.documents.repairs import repaired, restored
 from archivekg.preprocessing.documents.wrapping import add_lines
 
-# The marks that xberg leaves where a footnote or comment is anchored.
-_ANCHOR = re.compile(r"\[(?:\^\w+|cmt:\d+)\]:?")
+# The marks that xberg leaves where a footnote or comment is anchored, and over speaker's notes.
+_ANCHOR = re.compile(r"\[(?:\^\w+|cmt:\d+)\]:?|\A\s*Notes:\s*\Z")
+_PICTURE_PART = re.compile(r"(?:(?:word|xl)/media|Pictures)/.+\.(?:png|jpe?g|tiff?|bmp|gif)", re.I)
 _DRAWINGS = frozenset({"svg", "emf", "wmf", "pict", "wdp"})
 
 # xberg's own thread takes the interpreter lock once more after it has handed back a result,
@@ -34,8 +35,7 @@ atexit.register(time.sleep, 0.1)
 
 
 def read_office(data: bytes, mime_type: str) -> Document:
-    if data.startswith(b"PK"):
-        open_package(data).close()
+    package = open_package(data) if data.startswith(b"PK") else None
     extracted = _extract(repaired(data, mime_type), mime_type)
     document = Document()
     metadata = extracted.metadata
@@ -52,7 +52,11 @@ def read_office(data: bytes, mime_type: str) -> Document:
         # xberg gives these twice: in the body, and again without their spaces.
         nodes = [node for node in nodes if str(node.content_layer) not in ("header", "footer")]
     _add_nodes(document, nodes, images)
-    if data.startswith(olefile.MAGIC):
+    if package:
+        # xberg passes over the pictures in sheets, headers and old-style shapes.
+        for name in sorted(filter(_PICTURE_PART.fullmatch, package.namelist())):
+            document.add_picture(package.read(name))
+    elif data.startswith(olefile.MAGIC):
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             compound.add_properties(document, file)
             for picture in [] if document.pictures else compound.pictures(file):
@@ -135,7 +139,7 @@ def _add_pictures(
 
 
 def _add_text(document: Document, text: str, place: Place) -> None:
-    text = _ANCHOR.sub("", text).strip("\n")
+    text = restored(_ANCHOR.sub("", text)).strip("\n")
     if "\t" not in text.strip():
         add_lines(document, text.splitlines(), place)
         return

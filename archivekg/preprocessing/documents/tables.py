@@ -1,6 +1,7 @@
 """CSV and its kin, a segment a row."""
 
 import csv
+import html
 import io
 import re
 from collections import Counter
@@ -13,6 +14,11 @@ _DELIMITERS = ",;\t|"
 # Excel's own way to name the delimiter, on a first line of its own.
 _EXCEL_HINT = re.compile(r"\A\"?sep=(.)\"?\s*\n")
 _ROWS_SAMPLED = 200
+# Catalogue systems export their notes with HTML or EAD tags in them.
+_BLOCK_TAG = re.compile(r"</?(?:p|br|lb|div|ul|ol|li)\b[^<>]*>", re.IGNORECASE)
+_INLINE_TAG = re.compile(
+    r"</?(?:a|b|i|u|em|emph|strong|span|title)(?:\s+\w+=[^<>]*)?>", re.IGNORECASE
+)
 
 
 def find_delimiter(text: str, named_as_table: bool) -> str | None:
@@ -51,5 +57,11 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 def read_table(text: str, delimiter: str) -> Document:
     document = Document()
     for row in _rows(_EXCEL_HINT.sub("", text), delimiter):
-        document.add_row(row)
+        document.add_row(map(_without_markup, row))
     return document
+
+
+def _without_markup(cell: str) -> str:
+    if "<" not in cell:
+        return cell
+    return html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", cell)))

@@ -12,12 +12,15 @@ _PROSE = re.compile(r"[，。、；！？,;!?]|\.(?:\s|$)")
 _LIST_MARK = re.compile(
     r"\s*(?:[-*+•·●○■□◆▪]\s|\d{1,2}[.)]\s|\d{1,2}[、．）]|\d{1,2}\.(?=[^\x00-\xff])"
     r"|[(（](?:\w{1,2}|[一二三四五六七八九十]+)[)）]|[一二三四五六七八九十]+、"
-    r"|第[一二三四五六七八九十百\d]+[章节節条條]\s)"
+    r"|第[一二三四五六七八九十百\d]+[章节節条條]\s|[A-Z][\w-]+:\s)"
 )
+# A rule, or the leader of a table of contents.
+_RULE = re.compile(r"([-.=_*…])\1{4}")
+_INNER_STOP = re.compile(r"[。！？]\w|[a-z][.!?] +[A-Z]")
 # What a wrapper could not have split: a run of Latin text, or one character.
 _FIRST_UNIT = re.compile(r"\s*([!-\u024f\u2010-\u201f]+|.?)")
 # In columns, where a Chinese character takes two.
-_NARROWEST_MARGIN = 30
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 132
 # A margin set in a proportional font leaves lines of uneven length.
 _RAGGED = 0.8
 
@@ -46,7 +49,7 @@ def continuations(lines: Sequence[str]) -> list[bool]:
     return joined
 
 
-def ends_sentence(line: str) -> bool:
+def _ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line[-6:]))
 
 
@@ -62,7 +65,7 @@ def _indent(line: str) -> int:
 def _at_margin(lines: Sequence[str], measure: Callable[[str], int]) -> set[int]:
     """The lines that had no room for the next word. None, if the text has no margin."""
     breaks = [i for i, pair in enumerate(pairwise(lines)) if all(pair)]
-    unfinished = {i for i in breaks if not ends_sentence(lines[i])}
+    unfinished = {i for i in breaks if not _ends_sentence(lines[i])}
     wide = sorted(measure(lines[i]) for i in unfinished if _columns(lines[i]) >= _NARROWEST_MARGIN)
     if not wide:
         return set()
@@ -75,6 +78,9 @@ def _at_margin(lines: Sequence[str], measure: Callable[[str], int]) -> set[int]:
     exact = {i for i in near if reach[i] > 1}
     if len(near & unfinished) * 3 < len(near):
         return set()
+    # A full line that ends a sentence may end its paragraph too: judge by the text's habit.
+    if sum(len(_INNER_STOP.findall(line)) for line in lines) < len(breaks) - len(near):
+        exact &= unfinished
     is_ragged = len(exact & unfinished) < _RAGGED * len(near & unfinished)
     return exact | (near & unfinished) if is_ragged else exact
 
@@ -86,16 +92,22 @@ def _room_needed(line: str, measure: Callable[[str], int]) -> int:
 
 def _runs_on(line: str, following: str, first: str, full: bool) -> bool:
     """Whether to join `following` to `line`, in a paragraph that began with `first`."""
-    if not line:
+    if not line or _RULE.search(line):
         return False
-    finished = ends_sentence(line)
+    finished = _ends_sentence(line)
     in_list = _LIST_MARK.match(first)
     if _LIST_MARK.match(following) and (finished or in_list or not full):
         return False
-    if not finished and following.lstrip()[0].islower() and len(line) >= _NARROWEST_MARGIN:
+    if not finished and _breaks_mid_clause(line, following) and not first[0].islower():
         return True
     opens_paragraph = _indent(following) > _indent(line) + 1 and not in_list
     return full and not opens_paragraph
+
+
+def _breaks_mid_clause(line: str, following: str) -> bool:
+    """Shows a wrapped line even where other paragraphs of the text are not wrapped."""
+    fits = _NARROWEST_MARGIN <= len(line) <= _WIDEST_MARGIN
+    return fits and line[-1] != "," and following.lstrip()[0].islower()
 
 
 def _is_paragraph(run: Sequence[str], full_lines: int) -> bool:

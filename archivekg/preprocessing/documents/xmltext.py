@@ -16,8 +16,15 @@ _ESCAPED_HTML = re.compile(r"</(?:p|div|a|span|font|b|li|td)>|<(?:p|br ?/?)>", r
 _PARAGRAPHS = frozenset({"p", "para", "head", "item", "l", "note"})
 _LINE_BREAKS = frozenset({"lb", "br", "line-break"})
 _NOT_TEXT = frozenset({"binData", "binary-data", "binaryData", "binary", "script", "style"})
-_TITLES = ("{*}titleproper", "{*}title", "{*}unittitle")
-_AUTHORS = ("{*}author", "{*}creator")
+# Where EAD, EAC-CPF, TEI, feeds and simple records put them. A title elsewhere is a citation.
+_TITLES = (
+    ".//{*}titleproper",
+    "*/{*}identity//{*}nameEntry",
+    ".//{*}titleStmt/{*}title",
+    "{*}channel/{*}title",
+    "{*}title",
+)
+_AUTHORS = (".//{*}titlestmt/{*}author", ".//{*}titleStmt/{*}author", "{*}author", "{*}creator")
 
 
 def parse_xml(data: bytes) -> tuple[etree._Element, str | None]:
@@ -62,8 +69,8 @@ def _character_reference(entity: re.Match[str]) -> str:
     return "".join(f"&#{ord(character)};" for character in characters) or entity[0]
 
 
-def _first_text(root: etree._Element, tags: tuple[str, ...]) -> str | None:
-    element = next(root.iter(*tags), None)
+def _first_text(root: etree._Element, paths: tuple[str, ...]) -> str | None:
+    element = next((found for path in paths for found in root.iterfind(path)), None)
     return None if element is None else " ".join(element.itertext())
 
 
