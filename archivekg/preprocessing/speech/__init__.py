@@ -1,0 +1,1 @@
+"""Sound to timed text: decoding, voice detection and Whisper."""

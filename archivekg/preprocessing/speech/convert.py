@@ -1,0 +1,41 @@
+"""Converts a Whisper checkpoint to CTranslate2's format, once for each machine."""
+
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+
+from archivekg.domain.ids import stable_id
+from archivekg.models import hub
+
+
+def prepare(model_name: str) -> Path:
+    """The folder of the converted model, fetched and converted first if need be."""
+    source = hub.fetch_model(model_name)
+    # Sizes and times of the weights, so that a folder with new weights is converted again.
+    weights = [
+        (f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(source.glob("*.safetensors"))
+    ]
+    target = hub.cache_folder() / stable_id("whisper", source.resolve(), weights)
+    if target.is_dir():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.is_dir():
+            partial = target.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            _convert(source, partial)
+            partial.rename(target)
+    return target
+
+
+def _convert(source: Path, target: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    converter = TransformersConverter(
+        str(source), copy_files=["tokenizer.json", "preprocessor_config.json"]
+    )
+    converter.convert(str(target), quantization="int8")

@@ -1,0 +1,159 @@
+"""Transcribes one recording's sound, each stretch in its own language."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, islice, pairwise
+
+from archivekg.domain.records import Segment
+from archivekg.domain.settings import Settings
+from archivekg.preprocessing.speech import languages
+from archivekg.preprocessing.speech.convert import prepare
+from archivekg.preprocessing.speech.hints import Hints, respell
+from archivekg.preprocessing.speech.sentences import Word, sentences
+from archivekg.preprocessing.speech.sound import Sound
+from archivekg.preprocessing.speech.voice import Stretch, stretches
+from archivekg.preprocessing.speech.whisper import FRAME_RATE, Decoded, Encoded, Piece, Whisper
+from archivekg.preprocessing.speech.windows import Window, pack
+
+# The decoder's time goes into reading its weights, which a batch does once for all.
+_BATCH = 12
+_CAREFUL_BEAMS = 5
+# Whisper continues in the style of its prompt: here simplified script, with punctuation.
+_PROMPTS = {"zh": "以下是普通话的句子。"}
+# Whisper's own marks of a failed decoding: text that compresses too well, and unlikely text.
+_REPETITIVE, _UNLIKELY = 2.4, -1.0
+_NO_SPEECH = 0.6
+# No word lasts this many seconds: speech was skipped there.
+_SKIPPED = 2.5
+
+
+@dataclass(slots=True)
+class Transcript:
+    segments: list[Segment] = field(default_factory=list)
+    # When a voice was heard but its words could not be made out.
+    unclear: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Heard:
+    window: Window
+    encoded: Encoded
+    language: str
+
+
+class Recognizer:
+    def __init__(self, settings: Settings, hints: Iterable[str] = ()) -> None:
+        self._settings = settings
+        self._hints = Hints(hints)
+
+    @cached_property
+    def _whisper(self) -> Whisper:
+        """Loaded at the first speech, so that silent recordings never pay for it."""
+        return Whisper(prepare(self._settings.speech_model))
+
+    def transcribe(self, blocks: Iterable[Sound]) -> Transcript:
+        """Nothing is carried from one call to the next, so no recording colours another."""
+        unclear: list[float] = []
+        words = self._words(self._listen(pack(stretches(blocks))), unclear)
+        return Transcript(list(sentences(words)), unclear)
+
+    def _listen(self, windows: Iterable[Window]) -> Iterator[_Heard]:
+        """Encodes each window, and divides it where its language changes."""
+        language = None
+        for window in windows:
+            encoded = self._whisper.encode(window.samples())
+            bounds = [round(time * FRAME_RATE) for time in (*window.starts, window.seconds)]
+            spoken = languages.decide(
+                [self._whisper.languages(encoded[first:last]) for first, last in pairwise(bounds)],
+                [stretch.offset - stretch.onset for stretch in window.stretches],
+                language,
+            )
+            if len(set(spoken)) == 1:
+                language = spoken[0]
+                yield _Heard(window, encoded, language)
+                continue
+            pairs = zip(spoken, window.stretches, strict=True)
+            for language, run in groupby(pairs, key=lambda pair: pair[0]):
+                yield self._hear([stretch for _, stretch in run], language)
+
+    def _hear(self, run: Sequence[Stretch], language: str, full_length: bool = False) -> _Heard:
+        window = Window(run)
+        return _Heard(window, self._whisper.encode(window.samples(), full_length), language)
+
+    def _words(self, windows: Iterator[_Heard], unclear: list[float]) -> Iterator[Word]:
+        while batch := list(islice(windows, _BATCH)):
+            decoded: dict[int, Decoded] = {}
+            for language in dict.fromkeys(heard.language for heard in batch):
+                group = {i: h.encoded for i, h in enumerate(batch) if h.language == language}
+                texts = self._decode(list(group.values()), language)
+                decoded.update(zip(group, texts, strict=True))
+            for index, heard in enumerate(batch):
+                yield from self._checked(heard, decoded[index], unclear)
+
+    def _decode(self, windows: Sequence[Encoded], language: str, beams: int = 1) -> list[Decoded]:
+        return self._whisper.decode(windows, language, _PROMPTS.get(language, ""), beams)
+
+    def _checked(self, heard: _Heard, decoded: Decoded, unclear: list[float]) -> list[Word]:
+        """The window's words. If the quick decoding failed, slower ways are tried."""
+        run, language = heard.window.stretches, heard.language
+        if _is_plausible(decoded):
+            pieces = self._align(heard, decoded)
+            if not _skips_speech(heard.window, pieces):
+                return _located(heard, pieces)
+        if len(run) > 1:
+            halves = [self._hear(h, language) for h in (run[: len(run) // 2], run[len(run) // 2 :])]
+            texts = self._decode([half.encoded for half in halves], language)
+            return [
+                word
+                for half, text in zip(halves, texts, strict=True)
+                for word in self._checked(half, text, unclear)
+            ]
+        # The conditions that Whisper was trained in have the last word.
+        heard = self._hear(run, language, full_length=True)
+        [decoded] = self._decode([heard.encoded], language, _CAREFUL_BEAMS)
+        if _is_plausible(decoded):
+            return _located(heard, self._align(heard, decoded))
+        if decoded.no_speech < _NO_SPEECH:
+            unclear.append(run[0].onset)
+        return []
+
+    def _align(self, heard: _Heard, decoded: Decoded) -> list[Piece]:
+        tokens, language = decoded.tokens, heard.language
+        if respellings := self._hints.respellings(decoded.text):
+            names = ", ".join(dict.fromkeys(respelling.name for respelling in respellings))
+            prompt = f"{_PROMPTS.get(language, ' ')}{names}."
+            [prompted] = self._whisper.decode([heard.encoded], language, prompt)
+            text = respell(decoded.text, respellings, prompted.text)
+            if text != decoded.text:
+                tokens = self._whisper.tokens(text, language)
+        return self._whisper.align(heard.encoded, language, tokens, heard.window.seconds)
+
+
+def _is_plausible(decoded: Decoded) -> bool:
+    text = decoded.text.encode()
+    return (
+        any(character.isalnum() for character in decoded.text)
+        and len(text) < _REPETITIVE * len(zlib.compress(text))
+        and decoded.log_probability > _UNLIKELY
+        and decoded.no_speech < _NO_SPEECH
+        and not any(prompt.rstrip("。") in decoded.text for prompt in _PROMPTS.values())
+    )
+
+
+def _skips_speech(window: Window, pieces: Sequence[Piece]) -> bool:
+    starts = [0.0, *(piece.start for piece in pieces), window.seconds]
+    return any(
+        sum(max(seconds, 0) for seconds in window.voiced(*between)) > _SKIPPED
+        for between in pairwise(starts)
+    )
+
+
+def _located(heard: _Heard, pieces: Sequence[Piece]) -> list[Word]:
+    words = []
+    for piece in pieces:
+        stretch, start, end = heard.window.locate(piece.start, piece.end)
+        voiced = (stretch.onset, stretch.offset)
+        words.append(Word(piece.text, start, end, piece.probability, heard.language, voiced))
+    return words

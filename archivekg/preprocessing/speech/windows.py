@@ -1,0 +1,69 @@
+"""Packs one recording's stretches of speech into the windows that Whisper hears."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from archivekg.preprocessing.speech.sound import Samples, amplified
+from archivekg.preprocessing.speech.voice import Stretch
+
+# Half of Whisper's 30 seconds: attention costs the square of the length, in the encoder and at
+# every step of the decoder, while the words gain little from context further away than this.
+_SECONDS = 15.0
+# Any longer pause is as good a place to end a window.
+_CLEAR_PAUSE = 0.6
+
+
+class Window:
+    """Stretches joined end to end, without the silences between them."""
+
+    def __init__(self, stretches: Sequence[Stretch]) -> None:
+        self.stretches = stretches
+        ends = list(accumulate(stretch.seconds for stretch in stretches))
+        self.seconds = ends[-1]
+        # Where each stretch starts in the window.
+        self.starts = [0.0, *ends[:-1]]
+
+    def samples(self) -> Samples:
+        return amplified(np.concatenate([stretch.sound.samples for stretch in self.stretches]))
+
+    def voiced(self, start: float, end: float) -> list[float]:
+        """How much of each stretch's voice lies in a part of the window; negative if apart."""
+        return [
+            min(end + shift, stretch.offset) - max(start + shift, stretch.onset)
+            for stretch, shift in zip(self.stretches, self._shifts(), strict=True)
+        ]
+
+    def locate(self, start: float, end: float) -> tuple[Stretch, float, float]:
+        """The stretch that holds most of a part of the window, and the part's true times."""
+        index = int(np.argmax(self.voiced(start, end)))
+        stretch, shift = self.stretches[index], self._shifts()[index]
+        start, end = (min(max(t + shift, stretch.onset), stretch.offset) for t in (start, end))
+        return stretch, start, end
+
+    def _shifts(self) -> list[float]:
+        return [s.sound.start - start for s, start in zip(self.stretches, self.starts, strict=True)]
+
+
+def pack(stretches: Iterable[Stretch]) -> Iterator[Window]:
+    waiting: list[Stretch] = []
+    for stretch in stretches:
+        waiting.append(stretch)
+        while len(waiting) > 1 and sum(s.seconds for s in waiting) > _SECONDS:
+            cut = _best_cut(waiting)
+            yield Window(waiting[:cut])
+            waiting = waiting[cut:]
+    if waiting:
+        yield Window(waiting)
+
+
+def _best_cut(stretches: Sequence[Stretch]) -> int:
+    """Prefers a clear pause, which is likely to end a sentence, and then a full window."""
+    filled = Window(stretches).starts
+
+    def merit(cut: int) -> float:
+        pause = stretches[cut].onset - stretches[cut - 1].offset
+        return min(pause / _CLEAR_PAUSE, 1.0) + filled[cut] / _SECONDS
+
+    return max(range(1, len(stretches)), key=merit)

@@ -1,0 +1,1 @@
+"""Recordings: keyframes, on-screen text, subtitle tracks, and their merge with speech."""

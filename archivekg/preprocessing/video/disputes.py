@@ -1,0 +1,71 @@
+"""Decides between what was heard and what was written, where the two differ."""
+
+import math
+from dataclasses import dataclass
+
+from archivekg.domain.script import HAN
+from archivekg.domain.settings import Settings
+from archivekg.preprocessing.speech.phonetics import units
+from archivekg.preprocessing.video.matching import sound_likeness
+
+# The English encoder for names has no language-model head, so English needs a model of its own.
+ENGLISH_MODEL = "distilbert/distilbert-base-uncased"
+
+# Log-odds in favour of the written words.
+_BIAS, _FLUENCY, _TRUST, _HOMOPHONE, _LENGTH = 0.0, 0.3, 1.0, 3.0, 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """The screen has `written` where the spoken text has the characters `start` to `end`."""
+
+    start: int
+    end: int
+    written: str
+    speech_confidence: float
+    screen_confidence: float
+
+    def readings(self, text: str) -> list[tuple[str, str, str]]:
+        """The heard and the written words, each between what comes before and after it."""
+        before, heard, after = text[: self.start], text[self.start : self.end], text[self.end :]
+        written = self.written
+        if not written:
+            return [(before, heard, after), (before.removesuffix(" "), "", after)]
+        if _touch(before, written):
+            written = " " + written
+        if _touch(written, after):
+            written += " "
+        return [(before, heard, after), (before, written, after)]
+
+
+def prefers_written(dispute: Dispute, text: str, settings: Settings) -> bool:
+    fluency, trust, homophone, length = evidence(dispute, text, settings)
+    odds = _BIAS + _FLUENCY * fluency + _TRUST * trust + _HOMOPHONE * homophone + _LENGTH * length
+    return odds > 0
+
+
+def evidence(dispute: Dispute, text: str, settings: Settings) -> tuple[float, float, float, float]:
+    # Imported here, as it loads torch, which a recording without a dispute does not need.
+    from archivekg.preprocessing.video import language_model
+
+    (before, heard, after), (_, written, _) = dispute.readings(text)
+    model = language_model.load(settings.zh_encoder if HAN.search(text) else ENGLISH_MODEL)
+    heard_score, written_score = model.scores(before, [heard, written], after)
+    heard_keys, written_keys = ([unit.key for unit in units(words)] for words in (heard, written))
+    return (
+        written_score - heard_score,
+        _log_odds(dispute.screen_confidence) - _log_odds(dispute.speech_confidence),
+        sound_likeness(heard_keys, written_keys),
+        len(written_keys) - len(heard_keys),
+    )
+
+
+def _log_odds(confidence: float) -> float:
+    confidence = min(max(confidence, 0.01), 0.9999)
+    return math.log(confidence / (1 - confidence))
+
+
+def _touch(left: str, right: str) -> bool:
+    """Whether two words of an alphabet would run together."""
+    edge = left[-1:] + right[:1]
+    return len(edge) == 2 and edge.isalnum() and not HAN.search(edge)
