@@ -19,7 +19,8 @@ _PLAIN |= dict.fromkeys(map(ord, "‐‑‒–—―−"), "-") | dict.fromkeys(
 _PLAIN |= {ord("’"): "'"}
 
 _NUMBER_LABEL = re.compile(
-    r"(?:\b(?:nos?|nr|ref|reference|file|number|serial|version)[.:]{0,2}|[#№第]|[编档文字卷案]号:?) ?$"
+    r"(?:\b(?:nos?|nr|ref|reference|file|number|serial|version)[.:]{0,2}"
+    r"|[#№第]|[编档文字卷案]号:?) ?$"
 )
 # Words that blur a date without moving it out of its year.
 _QUALIFIERS = re.compile(

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
+from itertools import count, pairwise
 
 from archivekg.domain.script import HAN, HAN_RANGES, simplified
 from archivekg.models.hub import SHIPPED
@@ -24,29 +24,72 @@ _TOKEN = re.compile(
 class Crf:
     """A pkuseg model, read from safetensors in place of pkuseg's own files."""
 
-    def __init__(self, path: Path = MODEL) -> None:
+    def __init__(self) -> None:
         from safetensors.numpy import load_file
         from spacy_pkuseg.feature_extractor import FeatureExtractor
         from spacy_pkuseg.inference import decodeViterbi_fast
         from spacy_pkuseg.model import Model
 
-        tensors = load_file(path)
+        tensors = load_file(MODEL)
         names = json.loads(zlib.decompress(tensors["names"].tobytes()))
-        self._extractor = FeatureExtractor()
-        self._extractor.unigram = set(names["words"])
-        self._extractor.feature_to_idx = {name: i for i, name in enumerate(names["features"])}
-        self._model = Model(len(names["features"]), len(names["tags"]))
+        self.lexicon: set[str] = set(names["words"])
+        self.numbers: dict[str, int] = dict(zip(names["features"], count()))
+        self._model = Model(len(self.numbers), len(names["tags"]))
         self._model.w[:] = tensors["weights"]
-        self._decode = decodeViterbi_fast
         self._begins = [tag.startswith("B") for tag in names["tags"]]
+        self._decode = decodeViterbi_fast
+        self._node = cache(lambda sign: next(FeatureExtractor.normalize_text(simplified(sign))))
+        # For each first two characters, how long a word of the lexicon can be.
+        self._longest = {word[:2]: len(word) for word in sorted(self.lexicon, key=len)}
 
     def cut(self, run: str) -> list[str]:
         """The model knows simplified script only; the words come back in the run's own."""
-        nodes = list(self._extractor.normalize_text(simplified(run)))
-        features = [self._extractor.get_node_features_idx(i, nodes) for i in range(len(nodes))]
-        _, tags = self._decode(features, self._model)
+        _, tags = self._decode(self.features(run), self._model)
         starts = [i for i, tag in enumerate(tags) if i == 0 or self._begins[tag]]
-        return [run[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+        return [run[start:end] for start, end in pairwise([*starts, len(run)])]
+
+    def features(self, run: str) -> list[list[int]]:
+        """Each character's features, exactly as pkuseg's extractor finds them.
+
+        That tries fifty pairs of words at every character. This pairs only the words that are
+        there, which is several times quicker.
+        """
+        nodes = list(map(self._node, run))
+        pairs = [f"{left}.{right}" for left, right in pairwise(nodes)]
+        number = self.numbers.get
+        found = [[0] for _ in nodes]
+        for template, keys, shift in (
+            ("c.", nodes, 0),
+            ("c-1.", nodes, 1),
+            ("c-2.", nodes, 2),
+            ("c1.", nodes[1:], 0),
+            ("c2.", nodes[2:], 0),
+            ("cc1.", pairs, 0),
+            ("c-1c.", pairs, 1),
+            ("c-2c-1.", pairs, 2),
+        ):
+            for features, key in zip(found[shift:], keys, strict=False):
+                if feature := number(template + key):
+                    features.append(feature)
+        for position, name in self._word_features(nodes):
+            if feature := number(name):
+                found[position].append(feature)
+        return found
+
+    def _word_features(self, nodes: list[str]) -> Iterator[tuple[int, str]]:
+        # A numeral's node is a class name, which is in no word.
+        text = "".join([node if len(node) == 1 else " " for node in nodes])
+        ending: dict[int, list[str]] = {}
+        for start in range(len(text) - 1):
+            longest = self._longest.get(text[start : start + 2], 0)
+            for end in range(start + 2, min(start + longest, len(text)) + 1):
+                if (word := text[start:end]) in self.lexicon:
+                    ending.setdefault(end, []).append(word)
+                    yield start, "w1." + word
+                    yield end - 1, "w-1." + word
+                    for before in ending.get(start, ()):
+                        yield start, f"ww.l.{before}*{word}"
+                        yield start - 1, f"ww.r.{before}*{word}"
 
 
 @cache

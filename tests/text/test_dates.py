@@ -24,7 +24,8 @@ def days(text):
         "Sat Oct  1 15:00:00 1949", "October 1, 1949", "Oct. 1st, 1949", "OCTOBER 1,1949",
         "1st of October, 1949", "the first day of October, in the year of our Lord 1949",
         "01-Oct-1949", "1OCT1949", "1949 October 1", "Saturday, October 1, 1949.",
-        "1949年10月1日", "1949 年 10 月 1 日", "1949年10月1号", "一九四九年十月一日", "壹玖肆玖年拾月壹日",
+        "1949年10月1日", "1949 年 10 月 1 日", "1949年10月1号", "一九四九年十月一日",
+        "壹玖肆玖年拾月壹日",
         "民国38年10月1日", "中華民國三十八年十月一日", "民國卅八年十月一日", "民國38.10.01",
         "民国三十八年（1949）十月一日", "公元1949年10月1日下午3时", "昭和24年10月1日",
     ],
@@ -121,7 +122,8 @@ def test_no_year_or_no_such_day_is_no_date(text):
 def test_running_text_gives_its_dates_and_not_its_numbers():
     text = (
         "Dispatch No. 1861 of May 23, 1861 names 1,500 men and $1950. In 1862 file A-1949-10-12 "
-        "came; No. 12 June 1863. 國發〔1985〕12號於民國三十八年十月一日發出，檔號：1950-01-02，[19450815]。"
+        "came; No. 12 June 1863. 國發〔1985〕12號於民國三十八年十月一日發出，"
+        "檔號：1950-01-02，[19450815]。"
     )
     found = find_dates(text)
     assert [text[start:end] for (start, end), _ in found] == [
@@ -139,7 +141,10 @@ def test_any_day_is_read_back(day):
     assert either.earliest <= day <= either.latest
 
 
-PIECES = "1949 00 13 2 31 - / . [ ] 年 月 日 至 十 百 廿 〇 元 初 闰 民国 光绪 甲午 公元 前 世纪 年代 May s İ ٣"
+PIECES = (
+    "1949 00 13 2 31 - / . [ ] May s İ ٣ "
+    "年 月 日 至 十 百 廿 〇 元 初 闰 民国 光绪 甲午 公元 前 世纪 年代"
+)
 
 
 @QUICK

@@ -24,20 +24,30 @@ def day(description):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Department of State,Washington, May 16, 1861. (Received June 3, 1861.)\n" + PROSE, "1861-05-16"),
+        (
+            "Department of State,Washington, May 16, 1861. (Received June 3, 1861.)\n" + PROSE,
+            "1861-05-16",
+        ),
         ("Port-au-Prince, May 5, 1882. Sir: " + PROSE, "1882-05-05"),
         ("MEMORANDUM\nTO: All staff\nDATE: 12 March 1974\n" + PROSE, "1974-03-12"),
         ("LONDON, May 3, 1961 — The cabinet met today.\n" + PROSE, "1961-05-03"),
         (PROSE * 40 + "Done at Geneva this 12th day of August 1949.", "1949-08-12"),
+        ("2026年02月10日 07时41分\n" + CHINESE, "2026-02-10"),
+        ("Paris, May 23, 1861, 5 p.m.\n" + PROSE, "1861-05-23"),
         ("01/02/1950\n" + PROSE, "1950-01-02"),
-        ("国发〔1984〕12号\n" + CHINESE * 40 + "国务院\n一九八五年三月二日\n办公厅1985年3月5日印发", "1985-03-02"),
+        (
+            "国发〔1984〕12号\n"
+            + CHINESE * 40
+            + "国务院\n一九八五年三月二日\n办公厅1985年3月5日印发",
+            "1985-03-02",
+        ),
         (CHINESE * 40 + "深圳市档案馆 1985年3月2日\n附件\n" + CHINESE * 40, "1985-03-02"),
         ("论联合政府\n（一九四五年四月二十四日）\n" + CHINESE, "1945-04-24"),
         ("报告\n——2008年3月5日在第十一届全国人民代表大会上\n" + CHINESE, "2008-03-05"),
         (CHINESE + "中華民國三十八年一月五日", "1949-01-05"),
         ("新华社北京1998年1月1日电 代表团今天抵达。", "1998-01-01"),
     ],
-)  # fmt: skip
+)
 def test_a_dateline_outranks_the_metadata_of_a_copy(text, expected):
     assert day(described(text, tagged="2020-01-01")) == expected
 
@@ -48,6 +58,9 @@ def test_a_dateline_outranks_the_metadata_of_a_copy(text, expected):
         PROSE,
         CHINESE,
         "1949年10月1日，毛泽东在北京宣告中央人民政府成立。",
+        "2013年5月14日下午3时，民警在路口巡逻。",
+        "李伦，1927年10月30日（农历十月初六），出生于芜湖。",
+        "Name; Joined; Office\nSmith; 22 February 2011; London",
         "1949年10月1日在北京举行了开国大典。",
         "周恩来（1898年3月5日－1976年1月8日）\n" + CHINESE,
         "Abraham Lincoln (February 12, 1809 – April 15, 1865) was a lawyer.",
@@ -112,12 +125,18 @@ def test_dates_of_diplomatic_letters(data):
         ("Office of Naval Intelligence\tCONFIDENTIAL", "CONFIDENTIAL"),
         ("CONFIDENTIAL\nTOP SECRET", "TOP SECRET"),
         *((line, None) for line in ("公开", "非密", "已解密", "密级：公开", "UNCLASSIFIED")),
-        *((line, None) for line in ("保守国家秘密", "这是一个秘密。", "秘密会议", "秘密。", "国家秘密法")),
+        *(
+            (line, None)
+            for line in ("保守国家秘密", "这是一个秘密。", "秘密会议", "秘密。", "国家秘密法")
+        ),
         *((line, None) for line in ("SECRET SERVICE", "SECRETARY", "It is a secret.", "secret.")),
         ("密级标注为“机密★10年”的文件，不得复制。", None),
-        *((line, None) for line in ("NOT CONFIDENTIAL", "3. Confidential", "CLASSIFIED", "No secret")),
+        *(
+            (line, None)
+            for line in ("NOT CONFIDENTIAL", "3. Confidential", "CLASSIFIED", "No secret")
+        ),
     ],
-)  # fmt: skip
+)
 def test_stamps(line, stamp):
     assert described(f"{line}\n{PROSE}").stamp == stamp
 
@@ -131,12 +150,20 @@ def test_a_word_that_is_spoken_or_ends_a_wrapped_line_is_no_stamp():
     ("given", "text", "title"),
     [
         ("Annual report", "Heading Here\n" + PROSE, "Annual report"),
-        ("Microsoft Word - a1.doc", "No. 45\nMr. Seward to Mr. Pike.\n" + PROSE, "Mr. Seward to Mr. Pike."),
-        ("无标题", "机密★10年\n国务院文件\n国发〔1985〕12号\n关于档案工作的通知\n" + CHINESE, "关于档案工作的通知"),
+        (
+            "Microsoft Word - a1.doc",
+            "No. 45\nMr. Seward to Mr. Pike.\n" + PROSE,
+            "Mr. Seward to Mr. Pike.",
+        ),
+        (
+            "无标题",
+            "机密★10年\n国务院文件\n国发〔1985〕12号\n关于档案工作的通知\n" + CHINESE,
+            "关于档案工作的通知",
+        ),
         (None, "Paris, May 23, 1861.\nDear Sir,\n" + PROSE, "letter 7"),
         (None, CHINESE, "letter 7"),
     ],
-)  # fmt: skip
+)
 def test_titles(given, text, title):
     assert described(text, "box/letter 7.txt", title=given).title == title
 

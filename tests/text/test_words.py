@@ -1,8 +1,10 @@
 import opencc
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy_pkuseg.feature_extractor import FeatureExtractor
 
-from archivekg.models.words import MODEL, Segmenter, words
+from archivekg.domain.script import simplified
+from archivekg.models.words import MODEL, Crf, Segmenter, runs, words
 from scripts.shared_data import rows
 from scripts.train.words import word_f1
 
@@ -35,6 +37,16 @@ def test_traditional_text_is_cut_as_well_as_simplified(data):
     traditional = word_f1(Segmenter().cut, [list(map(convert, cut)) for cut in gold])
     assert plain > 0.9
     assert traditional > plain - 0.005
+
+
+def test_the_quick_features_are_pkusegs_own(data):
+    crf, extractor = Crf(), FeatureExtractor()
+    extractor.unigram, extractor.feature_to_idx = crf.lexicon, crf.numbers
+    for row in rows("text/ud-zh-words/dev")[:100]:
+        for run in runs(simplified(row["text"])):
+            nodes = list(extractor.normalize_text(run))
+            expected = [sorted(extractor.get_node_features_idx(i, nodes)) for i in range(len(run))]
+            assert list(map(sorted, crf.features(run))) == expected
 
 
 def test_the_model_is_small():

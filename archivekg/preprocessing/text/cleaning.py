@@ -31,6 +31,7 @@ _SPACES = re.compile(r"\s+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _DATE_SPACES = re.compile(r"(?<=\d) (?=[年月日])|(?<=[年月]) (?=\d)")
 _WORD = re.compile(f"[{HAN_RANGES}]{{2}}")
+_ADDRESS = re.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|@)[!-~]*")
 
 
 def clean(segments: Iterable[Segment]) -> list[Segment]:
@@ -60,6 +61,11 @@ def clean_text(text: str, spoken: bool = False) -> str:
         text = unicodedata.normalize("NFC", text.translate(_SAME_CHARACTER))
     text = _RULES.sub(" ", text).strip()
     return _DATE_SPACES.sub("", _SPACES.sub(lambda match: _space(match, spoken), text))
+
+
+def without_addresses(text: str) -> str:
+    """Web and mail addresses stay in a record's text, but are not among its words."""
+    return _ADDRESS.sub(" / ", text) if "@" in text or "://" in text or "www." in text else text
 
 
 def _space(match: re.Match[str], spoken: bool) -> str:

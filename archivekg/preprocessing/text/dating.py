@@ -31,16 +31,20 @@ _OTHER_EVENT = re.compile(
     r"\b(?:born|died|birth|death|received|rec.?d|due|deadline|expires?|effective|until|since|from"
     r"|before|after|accessed|retrieved|printed|declassified|scanned|ended|ending)\W*(?:on )?$"
     r"|\b(?:of|to|in|for|by)(?: the)? $|[:：]\s*$"
+    # The end of a span, such as a life.
+    r"|(?:日|\d{4}) ?[-–—－~～] ?$"
     r"|(?:[于在自从至到是为的了]|出生|截止|解密|扫描|打印)[\s（(]*$",
     re.IGNORECASE,
 )
-_AFTER_ENGLISH = re.compile(
-    r"[\s.,;)）\]】]*(?:$|[(（\[]|—|--|\d\d?[:.]\d\d|at \d|\d\d? ?[ap]\.? ?m|No\b"
-    r"|(?:[A-Z]\w*+[\s.,]*){1,3}$)"
+# What may trail any dateline's date: a note in brackets, a weekday, a time.
+_TRAILING = re.compile(
+    r"(?:[\s.,;，)）\]】]|[(（\[][^()（）]*|(?:星期|周)\w|[上下]午|(?:at )?\d\d?(?:[:：.]\d\d)+"
+    r"|\d\d?[时点分]|(?:at )?\d{0,2} ?[apAP]\.? ?[mM]\b|T[\d:.]+Z?|[+-]\d\d:?\d\d)*+"
 )
+_AFTER_ENGLISH = re.compile(r"$|—|--|No\b|(?:[A-Z]\w*+[\s.,]*){1,3}$")
 _AFTER_CHINESE = re.compile(
-    r"[\s,，.）)\]】]*(?:$|[（(]|星期|周|[上下]午|\d\d?[:：时]|[电讯]|[于在][^，。]*$"
-    r"|[^，。]{0,40}(?:通过|印发|发布|公布|颁布|批准|签发)[^。]*$|[^，。\d]{1,4}$)"
+    r"[电讯](?![影视话报子力])|[于在][^，。]*$|[^，。\d]{1,4}$"
+    r"|[^，。]{0,40}(?:通过|印发|发布|公布|颁布|批准|签发)[^，。]*$"
 )
 
 
@@ -100,9 +104,16 @@ def _dateline(sentences: Sequence[str]) -> DateRange | None:
     return next(iter(lone.values())) if only else None
 
 
+def is_row(line: str) -> bool:
+    """Whether the line is three or more cells of a table."""
+    return line.count("\t") + line.count("; ") > 1
+
+
 def dateline(sentence: str) -> DateRange | None:
     """The date, if the sentence is there to give one, as "Paris, May 23, 1861." is."""
-    if not re.search(r"\d\d|年", sentence[:_LONGEST_DATELINE]):
+    if not re.search(r"\d{4}|\d\.\d\d?\.\d|年.{0,12}月", sentence[:_LONGEST_DATELINE]) or is_row(
+        sentence
+    ):
         return None
     for (start, end), date in find_dates(sentence[:_LONGEST_DATELINE]):
         before, after = simplified(sentence[:start]), simplified(sentence[end:])
@@ -116,10 +127,10 @@ def dateline(sentence: str) -> DateRange | None:
 
 def _leads_to_date(before: str) -> bool:
     """Only a place, an office or a formula of issue stands before a dateline's date."""
-    if _OTHER_EVENT.search(before) or before.count("\t") > 1:
+    if _OTHER_EVENT.search(before):
         return False
     if HAN.search(before):
-        return len(before) <= 30 and not re.search(r"[。；：]|关于|根据", before)
+        return len(before) <= 30 and not re.search(r"[。；：]|关于|根据|见|载", before)
     if _ISSUED.match(before):
         return True
     words = re.findall(r"[^\W\d_]+(?:-\w+)*", before)
@@ -128,4 +139,5 @@ def _leads_to_date(before: str) -> bool:
 
 
 def _follows_date(after: str) -> bool:
-    return bool((_AFTER_CHINESE if HAN.search(after) else _AFTER_ENGLISH).match(after))
+    rest = _TRAILING.sub("", after, count=1)
+    return bool((_AFTER_CHINESE if HAN.search(rest) else _AFTER_ENGLISH).match(rest))

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, Literal
 
 from archivekg.domain.script import HAN, HAN_RANGES
+from archivekg.preprocessing.text.cleaning import without_addresses
 
 _SAMPLE = 6000
 _PIECES = 12
@@ -13,7 +14,6 @@ _HANGUL = re.compile(r"[\uac00-\ud7a3]")
 _LATIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]")
 _OTHER_LETTER = re.compile(rf"[^\W\d_A-Za-zªµºÀ-ɏḀ-ỿ\u3005-\u30ff\uac00-\ud7a3Ａ-ｚ{HAN_RANGES}]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_ADDRESS = re.compile(r"\S*(?:://|www\.|@)\S*")
 # Common in English and no word in its neighbours.
 _ENGLISH = re.compile(
     r"\b(?:the|and|that|with|this|from|which|have|were|been|they|their|you|your|his|would|it)\b",
@@ -25,7 +25,7 @@ _PARTICLE = re.compile(r"v[ao]n|de[lrns]?|d[aiou]s?|della|l[aeo]s?|[ae]l|bin|ibn
 
 def detect_language(text: str) -> str | None:
     """An ISO 639-1 code, or None if there is no text to judge."""
-    sample = _ADDRESS.sub(" ", _sample(text))
+    sample = without_addresses(_sample(text))
     han, kana, hangul, latin, other = (
         len(script.findall(sample)) for script in (HAN, _KANA, _HANGUL, _LATIN, _OTHER_LETTER)
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from archivekg.domain.script import HAN, fold
 from archivekg.models.words import tokens
+from archivekg.preprocessing.text.cleaning import without_addresses
 
 # Numbers with their units, contractions, and the hiragana of Japanese grammar.
 _NOT_CONTENT = re.compile(
@@ -26,7 +27,7 @@ class Word(NamedTuple):
 def content_words(sentence: str, language: str | None) -> list[Word]:
     return [
         Word(term, token.removesuffix("'s").removesuffix("’s"), position)
-        for position, token in enumerate(tokens(sentence, language))
+        for position, token in enumerate(tokens(without_addresses(sentence), language))
         if (term := _term(token, language in ("en", "zh")))
     ]
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain
 from math import ceil
 
 import numpy as np
@@ -119,7 +119,7 @@ def _keywords(
     words: list[list[Word]], ranks: dict[str, float], counts: Counter[str]
 ) -> tuple[str, ...]:
     """The best words, each as the phrase that it mostly stands in, if there is one."""
-    best = sorted(ranks, key=lambda term: -ranks[term])[: 4 * KEYWORDS]
+    best = sorted(ranks, key=lambda term: -ranks[term])[: 6 * KEYWORDS]
     phrases = _phrases(words, set(best))
     keywords: list[str] = []
     used: set[str] = set()
@@ -145,18 +145,22 @@ def _keywords(
 def _phrases(
     words: list[list[Word]], wanted: set[str]
 ) -> dict[str, dict[tuple[str, ...], Counter[str]]]:
-    """For each wanted term, the runs of adjacent content words that hold it, and their spellings."""
+    """For each wanted term, the runs of wanted words that hold it, and their spellings."""
     found: dict[str, dict[tuple[str, ...], Counter[str]]] = {
         term: defaultdict(Counter) for term in wanted
     }
     for sentence in words:
-        for _, group in groupby(enumerate(sentence), lambda item: item[1].position - item[0]):
-            run = [word for _, word in group]
-            for start in range(len(run)):
-                for end in range(start + 1, min(start + _LONGEST_PHRASE, len(run)) + 1):
-                    phrase = tuple(word.term for word in run[start:end])
-                    for term in wanted.intersection(phrase):
-                        found[term][phrase][_written(run[start:end])] += 1
+        for start in range(len(sentence)):
+            phrase: tuple[str, ...] = ()
+            for end, word in enumerate(sentence[start : start + _LONGEST_PHRASE], start + 1):
+                if word.term not in wanted or word.position != sentence[start].position + len(
+                    phrase
+                ):
+                    break
+                phrase += (word.term,)
+                written = _written(sentence[start:end])
+                for term in set(phrase):
+                    found[term][phrase][written] += 1
     return found
 
 

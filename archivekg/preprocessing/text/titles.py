@@ -6,24 +6,28 @@ from pathlib import PurePath
 from archivekg.domain.records import Reading, Segment
 from archivekg.domain.script import HAN
 from archivekg.preprocessing.text.cleaning import clean_text
-from archivekg.preprocessing.text.dating import dateline
+from archivekg.preprocessing.text.dating import dateline, is_row
 from archivekg.preprocessing.text.sentences import width
 from archivekg.preprocessing.text.stamps import find_stamp
 
 # What programs write when nobody gave a title.
 _PLACEHOLDER = re.compile(
     r"(?:\(?(?:untitled|no title|no subject|unknown|none|anonymous|unspecified)\)?(?: document)?"
-    r"|title|document|(?:powerpoint )?presentation|slide|sheet|(?:work)?book|track|scan(?:ned \w+)?"
-    r"|image|img|dsc|page|normal|default|无标题|無標題|未命名|新建.*|文档|(?:powerpoint )?演示文稿|幻灯片"
-    r"|工作簿)[\s\d_-]*"
-    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|xlsx?|pptx?|txt|rtf|tiff?|jpe?g|png|indd|qxd|dvi|wps|tmp)"
-    r"|[a-z]:\\.*|(?:https?:|file:)?/\S+|.*digital camera|[\da-f-]{16,}|[\W\d_]*|.*[À-ÿ]{4}.*",
+    r"|title|document|(?:powerpoint )?presentation|slide|sheet|(?:work)?book|track|page|normal"
+    r"|scan(?:ned \w+)?|image|img|dsc|default|无标题|無標題|未命名|新建.*文档|文档|幻灯片|工作簿"
+    r"|(?:powerpoint )?演示文稿)[\s\d_-]*"
+    # File names, paths and checksums.
+    r"|microsoft (?:word|powerpoint|excel) - .*|[a-z]:\\.*|(?:https?:|file:)?/\S+|[\da-f-]{16,}"
+    r"|.*\.(?:docx?|pdf|xlsx?|pptx?|txt|rtf|tiff?|jpe?g|png|indd|qxd|dvi|wps|tmp)"
+    # A camera's caption, no letters at all, or Chinese read as Latin-1.
+    r"|.*digital camera|[\W\d_]*|.*[¡-ÿ]{4}.*",
     re.IGNORECASE,
 )
 # Lines that stand above a heading: salutations, labels, document numbers and letterheads.
 _PREAMBLE = re.compile(
     r".*[:：,，]|(?:no|page|p)\.? ?\d+\W*|\[.*\]|.*[〔\[（(【]\d{4}[〕\]）)】].*[号號]|.{2,20}文件"
-    r"|(?:from|to|cc|date|sent|来源|时间|作者|当前位置)\s*[:：].*|[\W\d_]*|第.{1,4}[页頁].*",
+    r"|(?:from|to|cc|date|sent|来源|时间|作者|当前位置)\s*[:：].*|[\W\d_]*"
+    r"|第.{1,4}[页頁].*|.{0,12}星期.",
     re.IGNORECASE,
 )
 _LINES = 12
@@ -42,7 +46,7 @@ def record_title(reading: Reading, name: str, text: str) -> str:
 
 def _heading(text: str) -> str | None:
     for line in text.split("\n", _LINES)[:_LINES]:
-        if width(line) > _WIDEST or "\t" in line:
+        if width(line) > _WIDEST or is_row(line):
             return None
         if width(line) < _NARROWEST or _PREAMBLE.fullmatch(line):
             continue
