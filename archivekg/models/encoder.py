@@ -63,7 +63,7 @@ class Encoder(nn.Module):
         for layer in self.layers[:FROZEN_LAYERS]:
             hidden = layer(hidden, packed.attention)
         weights = packed.mask / packed.mask.sum(1, keepdim=True)
-        vectors = torch.einsum("st,stf->sf", weights, packed.unpack(hidden).float())
+        vectors = (weights[..., None] * packed.unpack(hidden)).sum(1)
         for layer in self.layers[FROZEN_LAYERS:]:
             hidden = layer(hidden, packed.attention)
         return Encoded(packed.unpack(hidden), packed.mask, vectors)

@@ -12,7 +12,7 @@ from archivekg.domain.mentions import Span
 from archivekg.domain.script import simplified
 
 # Wide enough to pack tightly, narrow enough that attention across a row stays cheap.
-_ROW = 192
+_ROW = 96
 
 _PLAIN = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "—": "-", "―": "-", "–": "-", "…": "."}
