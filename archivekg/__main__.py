@@ -1,0 +1,5 @@
+"""Lets `python -m archivekg` stand for the `archivekg` command."""
+
+from archivekg.cli import main
+
+main()

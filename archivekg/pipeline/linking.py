@@ -1,0 +1,99 @@
+"""Layers 2 to 4: extracts from each read record and aligns it with all that came before."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from archivekg.domain.content import Content, Text
+from archivekg.domain.dates import parse_date
+from archivekg.domain.graph import Fact
+from archivekg.domain.identity import Alignment, Observations
+from archivekg.domain.ids import stable_id
+from archivekg.domain.mentions import Statement
+from archivekg.domain.ontology import LANGUAGES, RELATIONS
+from archivekg.domain.records import Record
+from archivekg.pipeline.progress import track
+from archivekg.pipeline.run import Run
+from archivekg.pipeline.versions import extraction_version
+from archivekg.store import facts, records
+from archivekg.store.database import transaction
+from archivekg.store.registry import SqliteRegistry
+
+if TYPE_CHECKING:
+    from archivekg.alignment.aligner import Aligner
+    from archivekg.pipeline.extraction import Extractor
+
+
+class Linker:
+    """Loads the models on first use: a batch of photographs never needs them."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @cached_property
+    def _extractor(self) -> "Extractor":
+        from archivekg.pipeline.extraction import Extractor
+
+        return Extractor(self._run.settings)
+
+    @cached_property
+    def _aligner(self) -> "Aligner":
+        from archivekg.alignment.aligner import Aligner
+
+        return Aligner()
+
+    def observe(self, record: Record, content: Content, faces: list[str]) -> Observations | None:
+        sentences = list(facts.sentences_of(self._run.db, record.id))
+        if record.language not in LANGUAGES or not sentences:
+            return None
+        text = Text(content.text, record.language, sentences, content.summary_sentences)
+        (found,) = self._extractor.extract([text])
+        return Observations(
+            *(record.id, content.text, found.mentions, found.meaning, found.statements),
+            *(record.kind, record.source, record.date, record.keywords, record.topics, faces),
+        )
+
+    def link(self, record_id: str) -> None:
+        db = self._run.db
+        record, content, faces = records.read_record(db, record_id)
+        seen = self.observe(record, content, faces)
+        with transaction(db):
+            facts.forget_graph(db, record_id)
+            if seen:
+                alignment = self._aligner.align(seen, SqliteRegistry(db))
+                stated = [_fact(statement, seen, alignment) for statement in seen.statements]
+                facts.save_graph(db, seen, content, alignment, stated)
+            version = extraction_version(self._run.settings)
+            records.mark(db, record_id, stage="finished", extracted_with=version)
+
+
+def link_read(run: Run) -> None:
+    linker = Linker(run)
+    for file in track(
+        run.listener, "Extracting", records.at_stage(run.db, "read"), lambda f: f.name
+    ):
+        linker.link(file.record)
+
+
+def _fact(statement: Statement, seen: Observations, alignment: Alignment) -> Fact | None:
+    """Statements are one fact if they agree in entities, relation, position and time."""
+    head, tail = alignment.entities[statement.head], alignment.entities[statement.tail]
+    if head == tail:
+        return None
+    if RELATIONS[statement.relation].symmetric:
+        head, tail = sorted((head, tail))
+    position = None if statement.position is None else seen.mentions[statement.position].text
+    time = None if statement.time is None else parse_date(seen.mentions[statement.time].text)
+    # The wording is part of the id, so that a fact never shows words from a record that its
+    # viewer may not see.
+    identity = stable_id("f", head, statement.relation, tail, position, time and time.original)
+    return Fact(
+        identity,
+        head,
+        statement.relation,
+        tail,
+        "extracted",
+        statement.confidence,
+        (),
+        position,
+        time,
+    )
