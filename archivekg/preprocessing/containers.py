@@ -178,8 +178,7 @@ def _open_zipped(archive: zipfile.ZipFile, item: zipfile.ZipInfo) -> BinaryIO:
     if stat.S_ISLNK(item.external_attr >> 16):
         raise UnreadableFile("the file is only a link to another file")
     if item.compress_type not in _METHODS:
-        method = zipfile.compressor_names.get(item.compress_type, item.compress_type)
-        raise UnreadableFile(f"unsupported ZIP compression ({method}); unpack it first")
+        raise UnreadableFile("unsupported ZIP compression, such as Deflate64; unpack it first")
     with parsing("file in the ZIP"):
         return io.BufferedReader(_CheckedStream(archive.open(item)))
 

@@ -3,14 +3,21 @@
 Readers are imported when they are needed, so that a text file loads neither OCR nor Whisper.
 """
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from archivekg.domain.errors import UnreadableFile
 from archivekg.domain.records import Face, Reading
 from archivekg.preprocessing.documents.pictures import picture_faces, read_pictures
 from archivekg.preprocessing.documents.reader import read_document
 from archivekg.preprocessing.engines import Engines
-from archivekg.preprocessing.formats import identify
+from archivekg.preprocessing.formats import Family, identify
+
+
+class _MediaReader(NamedTuple):
+    read: Callable[[Path, Engines], Reading]
+    faces: Callable[[Path, Engines], list[Face]]
 
 
 def read_file(path: Path, name: str, engines: Engines) -> Reading:
@@ -19,19 +26,8 @@ def read_file(path: Path, name: str, engines: Engines) -> Reading:
     Raises UnreadableFile, naming the cause, if none of it can be read.
     """
     found = identify(path, name)
-    match found.family:
-        case "image":
-            from archivekg.preprocessing.pages.images import read_image
-
-            return read_image(path, engines)
-        case "pdf":
-            from archivekg.preprocessing.pages.pdf import read_pdf
-
-            return read_pdf(path, engines)
-        case "recording":
-            from archivekg.preprocessing.video.reader import read_recording
-
-            return read_recording(path, engines)
+    if media := _media_reader(found.family):
+        return media.read(path, engines)
     reading = read_pictures(read_document(path, found), engines)
     if not reading.segments and not reading.faces:
         if reading.problems:
@@ -43,17 +39,22 @@ def read_file(path: Path, name: str, engines: Engines) -> Reading:
 def find_faces(path: Path, name: str, engines: Engines) -> list[Face]:
     """The faces that `read_file` would find, without the cost of OCR or speech recognition."""
     found = identify(path, name)
-    match found.family:
-        case "image":
-            from archivekg.preprocessing.pages.images import image_faces
-
-            return image_faces(path, engines)
-        case "pdf":
-            from archivekg.preprocessing.pages.pdf import pdf_faces
-
-            return pdf_faces(path, engines)
-        case "recording":
-            from archivekg.preprocessing.video.reader import recording_faces
-
-            return recording_faces(path, engines)
+    if media := _media_reader(found.family):
+        return media.faces(path, engines)
     return picture_faces(read_document(path, found), engines)
+
+
+def _media_reader(family: Family) -> _MediaReader | None:
+    if family == "image":
+        from archivekg.preprocessing.pages.images import image_faces, read_image
+
+        return _MediaReader(read_image, image_faces)
+    if family == "pdf":
+        from archivekg.preprocessing.pages.pdf import pdf_faces, read_pdf
+
+        return _MediaReader(read_pdf, pdf_faces)
+    if family == "recording":
+        from archivekg.preprocessing.video.reader import read_recording, recording_faces
+
+        return _MediaReader(read_recording, recording_faces)
+    return None

@@ -6,7 +6,9 @@ PDFs go through the whole PDF reader. Times are for three passes, after one that
 
 These files have no gold text. The accuracy given is agreement: the share of the other tool's
 distinct words (a Chinese character counts as one) that this tool also found, as a mean over files.
-Link targets in MarkItDown's Markdown are not counted as words.
+Link targets in MarkItDown's Markdown are not counted as words. What archivekg leaves out on purpose
+counts against it: a web page's menus and footnote marks, pictures' alt text, and the labels and
+"NaN" cells that MarkItDown adds.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Generates the compound files of Office 97-2003, WPS and Outlook, from Microsoft's specifications."""
+"""Generates compound files, as Office 97-2003, WPS and Outlook write them."""
 
 import struct
 

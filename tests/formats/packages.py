@@ -65,10 +65,11 @@ def xlsx(cells):
         f'<workbook {namespace} xmlns:r="{_OPEN_XML}/officeDocument/2006/relationships">'
         '<sheets><sheet name="名册" sheetId="1" r:id="rId1"/></sheets></workbook>'
     )
+    sheet = f"<worksheet {namespace}><sheetData>{rows}</sheetData></worksheet>"
     parts = {
         "xl/workbook.xml": workbook,
         "xl/_rels/workbook.xml.rels": _relationships(("worksheet", "worksheets/sheet1.xml")),
-        "xl/worksheets/sheet1.xml": f"<worksheet {namespace}><sheetData>{rows}</sheetData></worksheet>",
+        "xl/worksheets/sheet1.xml": sheet,
     }
     return _office("xl/workbook.xml", parts)
 

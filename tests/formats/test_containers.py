@@ -61,7 +61,7 @@ def test_names_are_unique_and_stay_inside(stored, given_names):
     ("field", "value", "cause"),
     [
         (FLAGS, 1, "encrypted"),
-        (METHOD, 9, "deflate64"),
+        (METHOD, 9, "Deflate64"),
         (CHECKSUM, 0, "damaged"),
         (SIZE, 2, "damaged"),
     ],

@@ -45,7 +45,8 @@ def test_a_mail_is_a_record_and_its_attachments_are_members(read, stored, texts)
 
 def test_old_chinese_mail_breaks_the_rules(stored, texts):
     message = (
-        "From: 李明 <li@example.org>\nSubject: 会议通知\nContent-Type: multipart/mixed; boundary=b\n\n"
+        "From: 李明 <li@example.org>\nSubject: 会议通知\n"
+        "Content-Type: multipart/mixed; boundary=b\n\n"
         "--b\nContent-Type: text/plain; charset=gb2312\n\n> 朱镕基出席了会议。\n"
         '--b\nContent-Type: message/rfc822; name="原信.eml"\nContent-Transfer-Encoding: base64\n\n'
         f"{base64.encodebytes(mail('原信').as_bytes()).decode()}--b--\n"

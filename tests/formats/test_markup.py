@@ -44,7 +44,8 @@ def test_markdown_leaves_no_marks(read):
 
 def test_xml_keeps_tagged_names_in_their_sentence(read):
     reading = read(
-        '<?xml version="1.0" encoding="GB2312"?><!DOCTYPE ead SYSTEM "ead.dtd" [<!ENTITY y "Yale">]>'
+        '<?xml version="1.0" encoding="GB2312"?>'
+        '<!DOCTYPE ead SYSTEM "ead.dtd" [<!ENTITY y "Yale">]>'
         "<ead><titleproper>Papers</titleproper><did><id>7</id><date>1854</date></did>"
         "<p><persname>容闳</persname> left &y; for a caf&eacute;.</p>"
         "<description>&lt;p&gt;Escaped&lt;/p&gt;</description></ead>"

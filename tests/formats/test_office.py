@@ -7,7 +7,10 @@ from archivekg.preprocessing.reader import find_faces
 from tests.formats.compounds import compound, dps, et, wps
 from tests.formats.packages import docx, ofd, ofd_text, open_document, pptx, xlsx
 
-RTF = rb"{\rtf1\ansi\ansicpg936{\fonttbl{\f0\fcharset134 SimSun;}}{\info{\title \'cd\'a8\'d6\'aa}}\f0 "
+RTF = (
+    rb"{\rtf1\ansi\ansicpg936{\fonttbl{\f0\fcharset134 SimSun;}}"
+    rb"{\info{\title \'cd\'a8\'d6\'aa}}\f0 "
+)
 # Half as wide as an A4 page, from 10 mm across and 100 mm down.
 OFD_SCAN = '<ImageObject ResourceID="9" Boundary="10 100 100 20" CTM="100 0 0 20 0 0"/>'
 
@@ -33,9 +36,16 @@ def test_a_page_break_in_word_counts(read):
     assert located(read(docx(body))) == [("One", 1), ("Two", 2)]
 
 
+def test_a_styled_table_cell_is_plain_text(texts):
+    bold = "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Yung Wing</w:t></w:r></w:p>"
+    link = """<w:p><w:fldSimple w:instr='HYPERLINK "http://example.org"'><w:r><w:t>Yale</w:t>"""
+    cells = f"<w:tc>{bold}</w:tc><w:tc>{paragraph('2*3*4')}{link}</w:r></w:fldSimple></w:p></w:tc>"
+    assert texts(docx(f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>")) == ["Yung Wing; 2*3*4 Yale"]
+
+
 def test_a_change_of_style_does_not_split_a_name_on_a_slide(read):
-    slides = pptx(["Hart", "ford", " in 1872"], ["詹天", "佑"])
-    assert located(read(slides)) == [("Hartford in 1872", 1), ("詹天佑", 2)]
+    slides = pptx(["Hart", "ford", " in 1872"], ["1909. ", "詹天", "佑"])
+    assert located(read(slides)) == [("Hartford in 1872", 1), ("1909. 詹天佑", 2)]
 
 
 def test_a_large_sheet_is_read_whole(texts):

@@ -39,9 +39,10 @@ def test_encodings_and_line_ends_change_nothing(texts, lines, encoding, newline)
     assert texts((newline.join(lines) + newline).encode(encoding)) == lines
 
 
-def test_mixed_encodings_are_refused_rather_than_garbled(read):
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_mixed_encodings_are_refused_rather_than_garbled(read, encoding):
     with pytest.raises(UnreadableFile, match="mixes encodings"):
-        read((SIMPLIFIED[1] * 3).encode() + b"\xff" + SIMPLIFIED[2].encode())
+        read((SIMPLIFIED[1] * 3).encode(encoding) + b"\xff\n" + SIMPLIFIED[2].encode(encoding))
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
@@ -139,7 +140,7 @@ def test_excel_names_its_delimiter(texts):
     [
         "1\r\n00:00:01,500 --> 00:00:03,000\r\n<i>詹天\r\n佑</i>\r\n\r\n"
         "2\r\n01:00:04,000 --> 01:00:05,000\r\nA & B\r\n1909\r\n",
-        "WEBVTT\n\nfirst\n00:01.500 --> 00:03.000 align:start\n<v Li>詹天佑</v>\n\nNOTE check this\n\n"
+        "WEBVTT\n\nfirst\n00:01.500 --> 00:03.000 align:start\n<v Li>詹天佑</v>\n\nNOTE check\n\n"
         "second\n01:00:04.000 --> 01:00:05.000\nA &amp; B<01:00:04.500><c> 1909</c>\n",
         "[Script Info]\nScriptType: v4.00+\n\n[Events]\n"
         "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"

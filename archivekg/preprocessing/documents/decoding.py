@@ -6,19 +6,20 @@ import chardet
 
 from archivekg.domain.errors import UnreadableFile
 
-# Below this, chardet has found only a code page in which any bytes at all are valid.
-_LEAST_CONFIDENCE = 0.001
+# Below this, chardet has found only a code page in which any bytes at all are valid. Its
+# confidence falls with the share of ASCII in the text, so the bar does too.
+_LEAST_CONFIDENCE = 0.02
+_ASCII = bytes(range(128))
 
 
 def decode(data: bytes) -> str:
     """The text, whichever encoding it was saved in."""
+    size = len(data) or 1
     found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data) or 1,
-        prefer_superset=True,
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=size, prefer_superset=True
     )
-    if not found["encoding"] or found["confidence"] < _LEAST_CONFIDENCE:
+    least = _LEAST_CONFIDENCE * len(data.translate(None, _ASCII)) / size
+    if not found["encoding"] or found["confidence"] < least:
         raise UnreadableFile("the text is damaged or mixes encodings; save it again as UTF-8")
     return data.decode(found["encoding"], errors="replace").lstrip("\ufeff")
 

@@ -9,67 +9,15 @@ from lxml import etree
 from archivekg.preprocessing.documents.content import Document
 from archivekg.preprocessing.documents.flow import Flow
 
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "nobr",
-        "o:p",
-        "q",
-        "rb",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-    ]
-)
-_NOT_TEXT = frozenset(
-    [
-        "annotation",
-        "button",
-        "head",
-        "iframe",
-        "nav",
-        "noscript",
-        "object",
-        "rp",
-        "rt",
-        "script",
-        "select",
-        "style",
-        "svg",
-        "template",
-        "title",
-        "xml",
-    ]
-)
+_INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em",
+    "font", "i", "ins", "kbd", "label", "mark", "nobr", "o:p", "q", "rb", "ruby", "s", "samp",
+    "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+_NOT_TEXT = frozenset({
+    "annotation", "button", "head", "iframe", "nav", "noscript", "object", "rp", "rt", "script",
+    "select", "style", "svg", "template", "title", "xml",
+})  # fmt: skip
 _FURNITURE_ROLES = frozenset({"navigation", "search", "menu", "menubar", "button"})
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # A cell with more paragraphs than this lays out a page rather than holding a value.

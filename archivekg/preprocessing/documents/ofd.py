@@ -62,6 +62,8 @@ def read_ofd(data: bytes) -> Document:
 
 def _add_pages(document: Document, package: _Package, path: str) -> None:
     root = package.tree(path)
+    if root.find("{*}Attachments") is not None:
+        document.reading.notes.append("files attached to the document were not read")
     usual_area = root.findtext("{*}CommonData/{*}PageArea/{*}PhysicalBox") or _A4
     resources = [e.text for e in root.iter("{*}PublicRes", "{*}DocumentRes")]
     media = dict(_media(package, path, resources))

@@ -13,6 +13,9 @@ from typing import Any
 import olefile
 import xberg
 
+# What `extract` returns. The public classes of these names are only for building inputs.
+from xberg._xberg import DocumentNode, ExtractedImage
+
 from archivekg.domain.errors import UnreadableFile
 from archivekg.domain.records import Place
 from archivekg.domain.settings import thread_budget
@@ -26,6 +29,8 @@ from archivekg.preprocessing.documents.wrapping import add_lines
 
 # The marks that xberg leaves where a footnote or comment is anchored, and over speaker's notes.
 _ANCHOR = re.compile(r"\[(?:\^\w+|cmt:\d+)\]:?|\A\s*Notes:\s*\Z")
+# In a Word table, xberg writes a link as Markdown.
+_CELL_LINK = re.compile(r"\[([^][]*)\]\((?:\w+:|#)(?:[^()]|\([^()]*\))*\)")
 _PICTURE_PART = re.compile(r"(?:(?:word|xl)/media|Pictures)/.+\.(?:png|jpe?g|tiff?|bmp|gif)", re.I)
 _DRAWINGS = frozenset({"svg", "emf", "wmf", "pict", "wdp"})
 
@@ -56,6 +61,8 @@ def read_office(data: bytes, mime_type: str) -> Document:
         # xberg passes over the pictures in sheets, headers and old-style shapes.
         for name in sorted(filter(_PICTURE_PART.fullmatch, package.namelist())):
             document.add_picture(package.read(name))
+        if any("/embeddings/" in name for name in package.namelist()):
+            document.reading.notes.append("files embedded in the document were not read")
     elif data.startswith(olefile.MAGIC):
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             compound.add_properties(document, file)
@@ -102,13 +109,14 @@ def _extract(data: bytes, mime_type: str) -> xberg.ExtractedDocument:
 
 
 def _add_nodes(
-    document: Document, nodes: list[xberg.DocumentNode], images: dict[int, xberg.ExtractedImage]
+    document: Document, nodes: list[DocumentNode], images: dict[int, ExtractedImage]
 ) -> None:
     """Add text and pictures in order. A picture that has no node ends its page."""
     page = 1
     for node, following in zip(nodes, [*nodes[1:], None], strict=False):
         content = json.loads(str(node.content))
         kind = content["node_type"]
+        last_page = page
         if kind == "slide":
             page = content["number"]
         elif kind == "heading" and following:
@@ -116,7 +124,8 @@ def _add_nodes(
             page = node.page or following.page or page
         else:
             page = node.page or page
-        _add_pictures(document, images, before_page=page)
+        if page > last_page:
+            _add_pictures(document, images, before_page=page)
         place = Place(page=page)
         if kind == "table":
             _add_table(document, content["grid"], place)
@@ -129,18 +138,15 @@ def _add_nodes(
         document.add_picture(image.data, image.page_number or page)
 
 
-def _add_pictures(
-    document: Document, images: dict[int, xberg.ExtractedImage], before_page: int
-) -> None:
-    while (
-        images and ((image := next(iter(images.values()))).page_number or before_page) < before_page
-    ):
-        document.add_picture(images.pop(image.image_index).data, image.page_number or 1)
+def _add_pictures(document: Document, images: dict[int, ExtractedImage], before_page: int) -> None:
+    for image in list(images.values()):
+        if image.page_number and image.page_number < before_page:
+            document.add_picture(images.pop(image.image_index).data, image.page_number)
 
 
 def _add_text(document: Document, text: str, place: Place) -> None:
     text = restored(_ANCHOR.sub("", text)).strip("\n")
-    if "\t" not in text.strip():
+    if text.strip().count("\t") < 2:
         add_lines(document, text.splitlines(), place)
         return
     # Slides and old Word files give a table as text: a tab a cell, and two to end a row.
@@ -150,7 +156,8 @@ def _add_text(document: Document, text: str, place: Place) -> None:
 
 def _add_table(document: Document, grid: dict[str, Any], place: Place) -> None:
     for _, cells in groupby(grid["cells"], key=lambda cell: cell["row"]):
-        document.add_row((_ANCHOR.sub("", cell["content"]) for cell in cells), place)
+        texts = (_CELL_LINK.sub(r"\1", _ANCHOR.sub("", cell["content"])) for cell in cells)
+        document.add_row(texts, place)
 
 
 def _unescape_properties(document: Document, data: bytes) -> None:

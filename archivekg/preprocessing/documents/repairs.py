@@ -5,6 +5,7 @@ import re
 import struct
 import zipfile
 from collections.abc import Callable
+from functools import partial
 
 import olefile
 from lxml import etree
@@ -14,6 +15,9 @@ from archivekg.preprocessing.documents.xmltext import parse_xml
 
 # xberg puts a space between a slide's runs, which splits a name whose style changes halfway.
 _RUN_BOUNDARY = re.compile(rb"</a:t>\s*</a:r>\s*<a:r>.*?<a:t(?: [^>]*)?(?<!/)>", re.DOTALL)
+# xberg writes emphasis in a Word table as Markdown.
+_EMPHASIS = re.compile(rb"<w:(b|i|u|d?strike)(?: [^>]*)?(?:/>|></w:\1>)")
+_GUARD = "\N{WORD JOINER}"
 _SLIDE = re.compile(r"ppt/(?:slides|notesSlides)/[^/]+\.xml")
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
@@ -33,6 +37,8 @@ def repaired(data: bytes, mime_type: str) -> bytes:
         return _rtf(data)
     if mime_type == "application/msword":
         return _word(data)
+    if mime_type.endswith("wordprocessingml.document"):
+        return _rewritten(data, re.compile(r"word/[^/]+\.xml"), partial(_EMPHASIS.sub, b""))
     if mime_type.endswith("presentationml.presentation"):
         return _rewritten(data, _SLIDE, _slide)
     if mime_type.endswith(("opendocument.text", "opendocument.presentation")):
@@ -41,7 +47,8 @@ def repaired(data: bytes, mime_type: str) -> bytes:
 
 
 def restored(text: str) -> str:
-    """Undo the one repair that changes the text."""
+    """Undo the repairs that change the text."""
+    text = text.replace(_GUARD, "")
     return _STAND_INS.sub(
         lambda pair: _from_halves(*(ord(half) - _STAND_IN_SHIFT for half in pair[0])), text
     )
@@ -80,7 +87,9 @@ def _rewritten(data: bytes, parts: re.Pattern[str], repair: Callable[[bytes], by
 
 
 def _slide(xml: bytes) -> bytes:
-    return _RUN_BOUNDARY.sub(b"", re.sub(rb"<a:t ?/>", b"<a:t></a:t>", xml))
+    xml = _RUN_BOUNDARY.sub(b"", re.sub(rb"<a:t ?/>", b"<a:t></a:t>", xml))
+    # xberg drops a number that opens a paragraph, even a year, as a list's mark.
+    return re.sub(rb"(?<=<a:t>)(?=\s*\d+\. )", _GUARD.encode(), xml)
 
 
 def _open_document(xml: bytes) -> bytes:
@@ -92,9 +101,9 @@ def _open_document(xml: bytes) -> bytes:
     etree.strip_attributes(root, f"{_DRAWING}name")
     etree.strip_tags(root, f"{_TEXT}s")
     for shape in list(root.iter(f"{_DRAWING}*")):
-        anchor = next(shape.iterancestors(f"{_TEXT}p", f"{_TEXT}h"), None)
-        for paragraph in reversed(shape.findall(f"{_TEXT}*") if anchor is not None else []):
-            anchor.addnext(paragraph)
+        if (anchor := next(shape.iterancestors(f"{_TEXT}p", f"{_TEXT}h"), None)) is not None:
+            for paragraph in reversed(shape.findall(f"{_TEXT}*")):
+                anchor.addnext(paragraph)
     svg = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
     etree.strip_elements(root, f"{svg}title", f"{svg}desc", with_tail=False)
     return bytes(etree.tostring(root, encoding="utf-8"))
