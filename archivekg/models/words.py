@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import count, pairwise
 
 from archivekg.domain.script import HAN, HAN_RANGES, simplified
@@ -34,11 +34,17 @@ class Crf:
         names = json.loads(zlib.decompress(tensors["names"].tobytes()))
         self.lexicon: set[str] = set(names["words"])
         self.numbers: dict[str, int] = dict(zip(names["features"], count()))
-        self._model = Model(len(self.numbers), len(names["tags"]))
-        self._model.w[:] = tensors["weights"]
+        tags = len(names["tags"])
+        # One feature more, with no weight, stands for every feature that the model lacks.
+        self.unknown = len(self.numbers)
+        self._model = Model(self.unknown + 1, tags)
+        self._model.w[: self.unknown * tags] = tensors["weights"][: -tags * tags]
+        self._model.w[-tags * tags :] = tensors["weights"][-tags * tags :]
         self._begins = [tag.startswith("B") for tag in names["tags"]]
         self._decode = decodeViterbi_fast
         self._node = cache(lambda sign: next(FeatureExtractor.normalize_text(simplified(sign))))
+        self._single = cache(partial(self._look_up, ("c-2.", "c-1.", "c.", "c1.", "c2.")))
+        self._pair = lru_cache(100_000)(partial(self._look_up, ("c-2c-1.", "c-1c.", "cc1.")))
         # For each first two characters, how long a word of the lexicon can be.
         self._longest = {word[:2]: len(word) for word in sorted(self.lexicon, key=len)}
 
@@ -55,26 +61,20 @@ class Crf:
         there, which is several times quicker.
         """
         nodes = list(map(self._node, run))
-        pairs = [f"{left}.{right}" for left, right in pairwise(nodes)]
-        number = self.numbers.get
-        found = [[0] for _ in nodes]
-        for template, keys, shift in (
-            ("c.", nodes, 0),
-            ("c-1.", nodes, 1),
-            ("c-2.", nodes, 2),
-            ("c1.", nodes[1:], 0),
-            ("c2.", nodes[2:], 0),
-            ("cc1.", pairs, 0),
-            ("c-1c.", pairs, 1),
-            ("c-2c-1.", pairs, 2),
-        ):
-            for features, key in zip(found[shift:], keys, strict=False):
-                if feature := number(template + key):
-                    features.append(feature)
+        edge = [(self.unknown,) * 5]
+        singles = edge * 2 + list(map(self._single, nodes)) + edge * 2
+        pairs = edge * 2 + list(map(self._pair, map(".".join, pairwise(nodes)))) + edge
+        windows = (singles, singles[1:], singles[2:], singles[3:], singles[4:])
+        found = [
+            [0, a[0], b[1], c[2], d[3], e[4], p[0], q[1], r[2]]
+            for a, b, c, d, e, p, q, r in zip(*windows, pairs, pairs[1:], pairs[2:], strict=False)
+        ]
         for position, name in self._word_features(nodes):
-            if feature := number(name):
-                found[position].append(feature)
+            found[position].append(self.numbers.get(name, self.unknown))
         return found
+
+    def _look_up(self, templates: tuple[str, ...], key: str) -> tuple[int, ...]:
+        return tuple([self.numbers.get(template + key, self.unknown) for template in templates])
 
     def _word_features(self, nodes: list[str]) -> Iterator[tuple[int, str]]:
         # A numeral's node is a class name, which is in no word.

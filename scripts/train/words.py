@@ -81,6 +81,7 @@ def shrink(trained: Path, target: Path) -> None:
     packed = zlib.compress(json.dumps(names, ensure_ascii=False).encode(), 9)
     weights = np.concatenate([nodes[kept], transitions]).astype(np.float16).ravel()
     save_file({"weights": weights, "names": np.frombuffer(packed, np.uint8)}, target)
+    target.chmod(0o644)
 
 
 def word_f1(cut: Callable[[str], list[str]], sentences: list[list[str]]) -> float:

@@ -117,6 +117,7 @@ def test_dates_of_diplomatic_letters(data):
         ("绝密★启用前", "绝密★启用前"),
         ("密级：秘密", "密级：秘密"),
         ("【秘密】", "秘密"),
+        ("发文单位; 办公厅; 密级; 机密; 缓急; 特急", "密级; 机密"),
         ("TOP SECRET", "TOP SECRET"),
         ("S E C R E T", "S E C R E T"),
         ("SECRET//NOFORN", "SECRET//NOFORN"),
@@ -144,6 +145,7 @@ def test_stamps(line, stamp):
 def test_a_word_that_is_spoken_or_ends_a_wrapped_line_is_no_stamp():
     assert described("Secret", source="speech").stamp is None
     assert described("宇宙的\n秘密", continues=True).stamp is None
+    assert described("000012\n秘密", continues=True).stamp == "秘密"
 
 
 @pytest.mark.parametrize(

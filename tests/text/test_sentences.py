@@ -17,6 +17,8 @@ def sentences(text):
         "He said, “Go home.” |They went. |“Why?” he asked. |Was it I? |No. |It was not.",
         "I am, &c., FRED’K T. FRELINGHUYSEN. |Smith & Co. Ltd. paid $3.50 to J. R. Lowell.",
         "1. The first item is here. |See www.example.org or a.txt for more... and wait.",
+        "He left in the 1840s. |Russell stayed.",
+        "他问：“谁来？”。|没有人。",
         "It ended in 1865. |Lincoln died.|The nation mourned.",
         "他说：“我们胜利了。”|大家鼓掌！|真的吗？|增长了3.5%。",
         "他写了《谁是最可爱的人？》一文。|“好！”，他说。",

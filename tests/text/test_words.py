@@ -46,7 +46,8 @@ def test_the_quick_features_are_pkusegs_own(data):
         for run in runs(simplified(row["text"])):
             nodes = list(extractor.normalize_text(run))
             expected = [sorted(extractor.get_node_features_idx(i, nodes)) for i in range(len(run))]
-            assert list(map(sorted, crf.features(run))) == expected
+            found = [sorted(n for n in row if n != crf.unknown) for row in crf.features(run)]
+            assert found == expected
 
 
 def test_the_model_is_small():

@@ -14,7 +14,7 @@ CLOSERS = "\"'”’」』）)】\\]"
 _STOP = re.compile(
     r"[\n\r\u2028\u2029]|(?P<marks>[。｡！？!?.．…]+)(?:[”’」』）)】\]]|[\"'](?![A-Za-z]))*"
 )
-_LAST_WORD = re.compile(r"[A-Za-z&À-ÿ][A-Za-z.’'À-ÿ]*$")
+_LAST_WORD = re.compile(r"(?<!\d)[A-Za-z&À-ÿ][A-Za-z.’'À-ÿ]*$")
 _NEXT_WORD = re.compile(r"(?P<gap>\s{0,9})[\"'“‘(\[]{0,3}(?P<word>[A-Za-z]{1,20}\.?|\S)")
 _LIST_NUMBER = re.compile(
     r"\s*\(?(?:\d{1,3}(?:\.\d+)*|[IVX]{1,5}|[A-Za-z]|[一二三四五六七八九十]+)"
@@ -81,7 +81,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if not marks or not following:
         return True
     word = following["word"]
-    if word in "》〉，,、；;：:":
+    if word in "》〉。，,、；;：:":
         return False
     if marks[-1] in "。｡！？":
         return True

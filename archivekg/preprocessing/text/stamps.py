@@ -26,7 +26,11 @@ _BESIDE = (
     r"|forinternaluse(?:only)?|relto[a-z]+|most(?!secret))"
 )
 _MARKING = re.compile(rf"{_BESIDE}*(?:{_CLASS})(?:{_BESIDE}|{_CLASS})*")
-_STARRED = re.compile(rf"(?:^|(?<=[\s\d:：(（\[【]))[绝机秘] ?密 ?[★☆*＊] ?(?:{_PERIOD}|(?=\s|$))")
+# A star or a label makes a marking of the word, whatever else its line holds.
+_FLAGGED = re.compile(
+    rf"(?:^|(?<=[\s\d:：(（\[【]))(?:[绝机秘] ?密 ?[★☆*＊] ?(?:{_PERIOD}|(?=[\s;]|$))"
+    r"|密\s*级[\s:：;]+[绝机秘] ?密(?=[\s;]|$))"
+)
 _CELLS = re.compile(r"\t|\||\s{2,}|\u3000")
 # A sentence's punctuation, or a heading's number.
 _PROSE = re.compile(r"[。，、？?！“”\"「」《》]|^\d{1,2}[.．)]")
@@ -36,14 +40,14 @@ _LONGEST = 80
 
 def find_stamp(segments: Iterable[Segment]) -> str | None:
     """The record's highest marking, as written. Give the segments before they are cleaned."""
-    markings = [
-        marking
-        for segment in segments
-        if segment.source in ("text", "ocr", "screen")
-        for number, line in enumerate(segment.text.splitlines())
-        if _HINT.search(line)
-        for marking in _markings(line.strip(), wrapped=segment.continues and number == 0)
-    ]
+    markings: list[str] = []
+    before = ""
+    for segment in segments:
+        if segment.source in ("text", "ocr", "screen") and _HINT.search(segment.text):
+            wrapped = segment.continues and before[-1:].isalpha()
+            for number, line in enumerate(segment.text.splitlines()):
+                markings += _markings(line.strip(), wrapped and number == 0)
+        before = segment.text.rstrip()
     return min(markings, key=_level, default=None)
 
 
@@ -58,8 +62,8 @@ def _level(marking: str) -> int:
 def _markings(line: str, wrapped: bool) -> Iterator[str]:
     """`wrapped` lines run on from the one before, so a lone word there may just end a sentence."""
     if "密" in line and not _PROSE.search(line):
-        starred = _STARRED.finditer(simplified(line))
-        yield from (line[match.start() : match.end()].strip() for match in starred)
+        flagged = _FLAGGED.finditer(simplified(line))
+        yield from (line[match.start() : match.end()].strip() for match in flagged)
     for piece in (line, *_CELLS.split(line)):
         if len(piece) > _LONGEST or piece.islower() or _PROSE.search(piece):
             continue

@@ -72,10 +72,10 @@ def _sum_by(index: NDArray[np.int64], values: Vector, size: int) -> Vector:
 
 
 def _rank_sentences(terms: NDArray[np.int64], owners: NDArray[np.int64], size: int) -> Vector:
-    """Sentences are linked by the words they share, over the root of their lengths."""
+    """Sentences are linked by the words they share, discounted for their lengths."""
     vocabulary = int(terms.max()) + 1
     rows, columns = np.divmod(np.unique(owners * vocabulary + terms), vocabulary)
-    weights = 1 / np.sqrt(np.bincount(rows)[rows])
+    weights = np.bincount(rows)[rows] ** -0.25
 
     def spread(values: Vector) -> Vector:
         given = weights * values[rows]
@@ -165,4 +165,7 @@ def _phrases(
 
 
 def _written(phrase: list[Word]) -> str:
-    return ("" if HAN.match(phrase[-1].written) else " ").join(word.written for word in phrase)
+    text = phrase[0].written
+    for word in phrase[1:]:
+        text += word.written if HAN.search(text[-1] + word.written[0]) else " " + word.written
+    return text
