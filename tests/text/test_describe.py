@@ -163,7 +163,7 @@ def test_a_word_that_is_spoken_or_ends_a_wrapped_line_is_no_stamp():
             "关于档案工作的通知",
         ),
         (None, "Paris, May 23, 1861.\nDear Sir,\n" + PROSE, "letter 7"),
-        (None, CHINESE, "letter 7"),
+        ("10811.exe", CHINESE, "letter 7"),
     ],
 )
 def test_titles(given, text, title):

@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(
     r"|(?:powerpoint )?演示文稿)[\s\d_-]*"
     # File names, paths and checksums.
     r"|microsoft (?:word|powerpoint|excel) - .*|[a-z]:\\.*|(?:https?:|file:)?/\S+|[\da-f-]{16,}"
-    r"|.*\.(?:docx?|pdf|xlsx?|pptx?|txt|rtf|tiff?|jpe?g|png|indd|qxd|dvi|wps|tmp)"
+    r"|[\w~-]+\.[a-z]{2,4}|.*\.(?:docx?|pdf|xlsx?|pptx?|txt|rtf|tiff?|jpe?g|png|indd|wps)"
     # A camera's caption, no letters at all, or Chinese read as Latin-1.
     r"|.*digital camera|[\W\d_]*|.*[¡-ÿ]{4}.*",
     re.IGNORECASE,
