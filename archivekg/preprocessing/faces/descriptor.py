@@ -15,6 +15,7 @@ import numpy as np
 from archivekg.preprocessing.pages.geometry import Pixels
 from archivekg.preprocessing.pages.runtime import Floats, Network, openvino, package_file
 
+RESNET = "dlib_face_recognition_resnet_model_v1.dat"
 CHIP_SIZE = 150
 _PIXEL_MEAN = (122.782, 117.001, 104.298)
 # Each stage's channels and residual blocks. All but the first start by halving the size.
@@ -30,7 +31,7 @@ def model_file(name: str) -> Path:
 
 class Describer:
     def __init__(self) -> None:
-        saved = model_file("dlib_face_recognition_resnet_model_v1.dat").read_bytes()
+        saved = model_file(RESNET).read_bytes()
         self._network = Network(_build(_parameters(saved)))
 
     def describe(self, chips: Sequence[Pixels]) -> list[Floats]:

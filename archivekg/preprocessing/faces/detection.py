@@ -20,6 +20,7 @@ from archivekg.preprocessing.pages.geometry import (
     union,
 )
 
+LANDMARKS = "shape_predictor_5_face_landmarks.dat"
 # The detector's window is 80 pixels, so at most this enlargement finds faces of 40.
 _MOST_SCALE = 2.0
 _GLANCE = 1_000_000
@@ -41,9 +42,7 @@ class Sighting:
 class FaceDetector:
     def __init__(self) -> None:
         self._detector = dlib.get_frontal_face_detector()
-        self._landmarks = dlib.shape_predictor(
-            str(model_file("shape_predictor_5_face_landmarks.dat"))
-        )
+        self._landmarks = dlib.shape_predictor(str(model_file(LANDMARKS)))
 
     def detect(self, image: Pixels, upright: bool) -> list[Sighting]:
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)

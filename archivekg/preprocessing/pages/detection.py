@@ -1,11 +1,12 @@
 """Finds lines of text with PP-OCR's detector, at a scale that suits their size."""
 
 import math
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from archivekg.preprocessing.pages.geometry import Pixels, Strip, rescaled
 from archivekg.preprocessing.pages.runtime import Network, read_ocr_model
@@ -16,29 +17,33 @@ _OVERLAP = 64
 _STEP = 64
 _TEXT = 0.3 * 255
 _LINE = 0.5 * 255
+_LEVELS = (100, 130, 160, 190, 220)
+_STRETCH = 1.35
 _UNCLIP = 1.6
+
+Outline = cv2.typing.MatLike
 
 
 class Detector:
     def __init__(self, path: Path) -> None:
         self._network = Network(read_ocr_model(path))
 
-    def detect(self, image: Pixels, scale: float) -> list[Strip]:
+    def detect(self, image: Pixels, scale: float, vertical: bool = False) -> list[Strip]:
         """Lines found in the image resized by `scale`, in the image's own pixels."""
-        chance = self._text_map(rescaled(image, scale))
-        mask = cv2.dilate((chance > _TEXT).view(np.uint8), np.ones((2, 2), np.uint8))
-        strips = []
-        for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            (x, y), (length, thickness), angle = cv2.minAreaRect(outline)
-            if min(length, thickness) < 2 or _mean_inside(chance, outline) < _LINE:
-                continue
-            if length < thickness:
-                length, thickness, angle = thickness, length, angle + 90
-            # The model marks each line's core. This restores the margin that training took off.
-            margin = _UNCLIP * length * thickness / (length + thickness)
-            strip = Strip(x, y, length + margin, thickness + margin, (angle + 45) % 180 - 45)
-            strips.append(strip.moved(1 / scale))
-        return strips
+        # In solid-set vertical text the model cannot tell rows from columns, until they differ.
+        stretch = np.array([_STRETCH if vertical else 1, 1])
+        chance = self._text_map(rescaled(image, *(scale * stretch).tolist()))
+        outlines = _outlines(chance > _TEXT)
+        tangled = [_is_tangled(outline) for outline in outlines]
+        clean = [outline for outline, bad in zip(outlines, tangled, strict=True) if not bad]
+        width, height = np.sum([(0, 0), *(cv2.boundingRect(o)[2:] for o in clean)], axis=0)
+        for outline in compress(outlines, tangled):
+            clean += _untangle(chance, outline, vertical=height > width)
+        return [
+            _strip((outline / stretch).astype(np.float32)).moved(1 / scale)
+            for outline in clean
+            if min(cv2.minAreaRect(outline)[1]) >= 2 and _is_strong(chance, outline)
+        ]
 
     def _text_map(self, image: Pixels) -> Pixels:
         """Each pixel's chance of being text. Tiles bound the memory that a large page takes."""
@@ -72,8 +77,53 @@ def _ground(image: Pixels) -> list[float]:
     return [float(value) for value in np.median(image[::8, ::8], axis=(0, 1))]
 
 
-def _mean_inside(chance: Pixels, outline: cv2.typing.MatLike) -> float:
+def _outlines(marked: NDArray[np.bool_], offset: tuple[int, int] = (0, 0)) -> list[Outline]:
+    mask = cv2.dilate(marked.view(np.uint8), np.ones((2, 2), np.uint8))
+    found = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=offset)
+    return list(found[0])
+
+
+def _inside(chance: Pixels, outline: Outline) -> tuple[Pixels, NDArray[np.bool_]]:
+    """The part of the map around an outline, and which of its pixels are enclosed."""
     left, top, width, height = cv2.boundingRect(outline)
     inside = np.zeros((height, width), np.uint8)
     cv2.fillPoly(inside, [outline], (1,), offset=(-left, -top))
-    return float(cv2.mean(chance[top : top + height, left : left + width], inside)[0])
+    return chance[top : top + height, left : left + width], inside.view(np.bool_)
+
+
+def _is_strong(chance: Pixels, outline: Outline) -> bool:
+    around, inside = _inside(chance, outline)
+    return bool(around[inside].mean() > _LINE)
+
+
+def _is_tangled(outline: Outline) -> bool:
+    """Lines that touch, as beside a drop capital or in solid-set Chinese, are no plain bar."""
+    length, thickness = cv2.minAreaRect(outline)[1]
+    return min(length, thickness) > 8 and (
+        cv2.contourArea(outline) < 0.6 * length * thickness
+        or cv2.arcLength(outline, True) > 2.6 * (length + thickness)
+        or min(length, thickness) > 0.3 * max(length, thickness) > 12
+    )
+
+
+def _untangle(chance: Pixels, outline: Outline, vertical: bool) -> list[Outline]:
+    """Smooths along the page's lines, then raises the threshold until they come apart."""
+    around, inside = _inside(chance, outline)
+    smooth = cv2.blur(around, (1, 15) if vertical else (15, 1)) * inside
+    corner = cv2.boundingRect(outline)[:2]
+    best, most = [outline], 0.0
+    for level in _LEVELS:
+        parts = [part for part in _outlines(smooth > level, corner) if cv2.contourArea(part) > 12]
+        plain = sum(cv2.contourArea(part) for part in parts if not _is_tangled(part))
+        if len(parts) > 1 and plain > most:
+            best, most = parts, plain
+    return best
+
+
+def _strip(outline: Outline) -> Strip:
+    (x, y), (length, thickness), angle = cv2.minAreaRect(outline)
+    if length < thickness:
+        length, thickness, angle = thickness, length, angle + 90
+    # The model marks each line's core. This restores the margin that training took off.
+    margin = _UNCLIP * length * thickness / (length + thickness)
+    return Strip(x, y, length + margin, thickness + margin, (angle + 45) % 180 - 45)

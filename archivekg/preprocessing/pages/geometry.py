@@ -60,9 +60,10 @@ def pixel_count(image: Pixels) -> int:
     return int(image.shape[0] * image.shape[1])
 
 
-def rescaled(image: Pixels, scale: float) -> Pixels:
+def rescaled(image: Pixels, scale: float, down: float | None = None) -> Pixels:
+    """`down` is the scale of the height, if that differs."""
     height, width = image.shape[:2]
-    size = max(1, round(width * scale)), max(1, round(height * scale))
+    size = max(1, round(width * scale)), max(1, round(height * (down or scale)))
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(image, size, interpolation=method), np.uint8)
 

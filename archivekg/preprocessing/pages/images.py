@@ -15,7 +15,6 @@ from archivekg.domain.records import Face, PageSize, Reading
 from archivekg.preprocessing.engines import Engines
 from archivekg.preprocessing.pages.decoding import decode_pages, open_image, read_exif
 from archivekg.preprocessing.pages.geometry import Pixels
-from archivekg.preprocessing.pages.layout import add_page
 
 
 def read_image(path: Path, engines: Engines) -> Reading:
@@ -24,7 +23,7 @@ def read_image(path: Path, engines: Engines) -> Reading:
         _describe(image, reading)
         for number, page in _readable_pages(image, reading.problems):
             reading.pages.append(PageSize(number, page.shape[1], page.shape[0]))
-            add_page(reading.segments, engines.ocr.read_page(page, number))
+            reading.segments += engines.ocr.read_page(page, number)
             reading.faces += _faces(page, number, engines)
     return reading
 

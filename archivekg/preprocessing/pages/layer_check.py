@@ -37,6 +37,9 @@ def trusted_lines(lines: Sequence[Inscription], page: Page, engines: Engines) ->
 
 def _vote(line: Inscription, page: Page, engines: Engines) -> int:
     """1 if the line's start matches the page, -1 if it does not, and 0 if OCR cannot tell."""
+    # PDFium has only Latin fonts of its own, and may draw nothing for other text.
+    if any(letter > "\u024f" for letter in _letters(line.text)) and page.borrows_fonts:
+        return 0
     size = line.strip.thickness
     start = replace(
         line.strip.part(0, min(line.strip.length / size, _LENGTH)), thickness=1.4 * size

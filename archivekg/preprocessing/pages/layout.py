@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from statistics import median_low
 
 from archivekg.domain.records import Place, Segment
 from archivekg.preprocessing.pages.geometry import rounded
 from archivekg.preprocessing.pages.lines import (
+    INDENT,
     SHORTEST_WRAPPED,
     Inscription,
     Line,
@@ -25,11 +25,11 @@ _ITEM = re.compile(
     r"[•●■◆▪*]|[(（]\w{1,2}[)）]|\d{1,2}[.)]\s|[\d一二三四五六七八九十]{1,3}、"
     r"|第[\d一二三四五六七八九十百]+[条條章节節]\s|[A-Z][A-Za-z]+:\s"
 )
+_LABEL = re.compile(r"\w{2,5}[:：]")
 _PROSE_START = re.compile(f"[a-z{UNSPACED}]")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 # In type sizes. A line this long that stops in mid-sentence has almost surely wrapped.
 _LONG_LINE = 18
-_LONG_TEXT = 40
 _NUMBERED_LINES = 15
 
 
@@ -48,18 +48,6 @@ def arrange(found: Sequence[Inscription], page: int | None) -> list[Segment]:
         )
         for index, line in enumerate(ordered)
     ]
-
-
-def add_page(segments: list[Segment], page: list[Segment]) -> None:
-    """Appends a page, marking a sentence that runs over from the page before."""
-    if segments and page:
-        last, first = segments[-1], page[0]
-        wrapped = last.continues or len(last.text) > _LONG_TEXT
-        # A running head does not run on into the line below it, as body text does.
-        in_body = first.text[0].islower() or (len(page) > 1 and page[1].continues)
-        if wrapped and in_body and not _SENTENCE_END.search(last.text):
-            page = [replace(first, continues=True), *page[1:]]
-    segments.extend(page)
 
 
 def _line_numbers(lines: Sequence[Line]) -> list[Line]:
@@ -86,6 +74,8 @@ def _runs_on(lines: Sequence[Line], index: int) -> bool:
         return True
     if before.width < SHORTEST_WRAPPED * before.size or _ITEM.match(line.text):
         return False
+    if _LABEL.match(before.text) and _LABEL.match(line.text):
+        return False
     if not ended and line.text[0].islower():
         return True
     column = _column(lines, index - 1)
@@ -99,7 +89,12 @@ def _runs_on(lines: Sequence[Line], index: int) -> bool:
 
 
 def _stacked(one: Line, other: Line) -> bool:
-    return min(one.frame[2], other.frame[2]) > max(one.frame[0], other.frame[0])
+    overlap = min(one.frame[2], other.frame[2]) > max(one.frame[0], other.frame[0])
+    return overlap or _flush(one, other)
+
+
+def _flush(one: Line, other: Line) -> bool:
+    return abs(one.frame[0] - other.frame[0]) < INDENT * one.size
 
 
 def _column(lines: Sequence[Line], index: int) -> list[Line]:
@@ -108,7 +103,9 @@ def _column(lines: Sequence[Line], index: int) -> list[Line]:
     return [
         other
         for other in lines[max(0, index - 3) : index + 4]
-        if _stacked(line, other) and abs(other.middle - line.middle) < 10 * line.size
+        if _flush(line, other)
+        and alike(line.size, other.size)
+        and abs(other.middle - line.middle) < 10 * line.size
     ]
 
 

@@ -1,13 +1,16 @@
 """Reads the text in a picture of a page, or in a video frame."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from archivekg.domain.records import Box, Segment
+from archivekg.domain.script import HAN
 from archivekg.domain.settings import Settings
 from archivekg.preprocessing.pages.detection import Detector
 from archivekg.preprocessing.pages.geometry import (
@@ -21,7 +24,11 @@ from archivekg.preprocessing.pages.geometry import (
 )
 from archivekg.preprocessing.pages.layout import arrange
 from archivekg.preprocessing.pages.lines import Inscription
-from archivekg.preprocessing.pages.orientation import Orientation, find_orientation
+from archivekg.preprocessing.pages.orientation import (
+    Orientation,
+    find_orientation,
+    headings_run_leftwards,
+)
 from archivekg.preprocessing.pages.recognition import Recogniser, Transcript
 from archivekg.preprocessing.pages.runtime import package_file
 
@@ -35,8 +42,12 @@ _THIN, _THICK = 16, 24
 _MOST_SCALE = 3
 _MOST_PIXELS = 60_000_000
 # The share of a detected strip's thickness that is blank.
-_MARGIN = 0.25
+_MARGIN = 0.3
 _FRAME_PIXELS = 400_000
+
+Found = list[tuple[Strip, Transcript]]
+# Numbers and Latin words run left to right even in a line that does not.
+_REVERSIBLE = re.compile(r"[0-9A-Za-z]+|.")
 
 
 class Ocr:
@@ -63,8 +74,8 @@ class Ocr:
             known = [turned_back(box, -orientation.turns % 4, *image.shape[1::-1]) for box in known]
             image = turned(image, orientation.turns)
             strips = self._detector.detect(image, scale)
-        if (closer := _closer_scale(image, strips, scale)) > 1.2 * scale:
-            strips = self._detector.detect(image, closer)
+        if (closer := _closer_scale(image, strips, scale)) > 1.2 * scale or orientation.vertical:
+            strips = self._detector.detect(image, closer, orientation.vertical)
         return self._lines(image, _outside(strips, known), orientation)
 
     def _lines(
@@ -73,17 +84,24 @@ class Ocr:
         strips = [strip if strip.elongated else _upright(strip) for strip in strips]
         found = list(zip(strips, self.recogniser.read(image, strips), strict=True))
         if not orientation.vertical:
-            # A margin note or a chart's label may run up the page as well as down.
-            doubtful = [i for i, (s, text) in enumerate(found) if s.tall and text.confidence < 0.95]
-            upward = self.recogniser.read(image, (strips[i].reversed() for i in doubtful))
-            for index, text in zip(doubtful, upward, strict=True):
-                if text.evidence > found[index][1].evidence:
-                    found[index] = strips[index], text
-        return [
-            _inscription(piece, text._replace(text=words), image, orientation.turns)
+            self._try_upwards(image, found)
+        pieces = [
+            (piece, text._replace(text=words))
             for strip, text in _legible(found)
             for piece, words in text.pieces(strip)
         ]
+        if orientation.vertical:
+            pieces = _with_headings_turned(pieces)
+        return [_inscription(*piece, image, orientation.turns) for piece in pieces]
+
+    def _try_upwards(self, image: Pixels, found: Found) -> None:
+        """A margin note or a chart's label may run up the page as well as down."""
+        doubtful = [i for i, (s, text) in enumerate(found) if s.tall and text.confidence < 0.95]
+        upward = [found[index][0].reversed() for index in doubtful]
+        texts = self.recogniser.read(image, upward)
+        for index, strip, text in zip(doubtful, upward, texts, strict=True):
+            if text.evidence > found[index][1].evidence:
+                found[index] = strip, text
 
 
 def _model(given: str, default: str) -> Path:
@@ -112,7 +130,7 @@ def _upright(strip: Strip) -> Strip:
     return Strip(strip.x, strip.y, right - left, bottom - top, 0)
 
 
-def _legible(found: list[tuple[Strip, Transcript]]) -> list[tuple[Strip, Transcript]]:
+def _legible(found: Found) -> Found:
     """Leaves out what the models make of specks, textures and ornaments."""
     found = [
         (strip, text)
@@ -128,12 +146,22 @@ def _legible(found: list[tuple[Strip, Transcript]]) -> list[tuple[Strip, Transcr
     ]
 
 
+def _with_headings_turned(found: Found) -> Found:
+    level = [not strip.tall and HAN.search(text.text) for strip, text in found]
+    if not headings_run_leftwards([text.text for _, text in compress(found, level)]):
+        return found
+    return [
+        (strip, text._replace(text="".join(_REVERSIBLE.findall(text.text)[::-1])) if turn else text)
+        for (strip, text), turn in zip(found, level, strict=True)
+    ]
+
+
 def _inscription(strip: Strip, text: Transcript, image: Pixels, turns: int) -> Inscription:
     height, width = image.shape[:2]
     box = turned_back(intersection(strip.box, (0, 0, width, height)), turns, width, height)
     x, y, _, _ = turned_back((strip.x, strip.y, strip.x, strip.y), turns, width, height)
     margin = _MARGIN * min(strip.thickness, strip.length)
     tight = Strip(
-        x, y, strip.length - 1.5 * margin, strip.thickness - margin, strip.angle + 90 * turns
+        x, y, strip.length - 1.3 * margin, strip.thickness - margin, strip.angle + 90 * turns
     )
     return Inscription(" ".join(text.text.split()), box, tight, "ocr", text.confidence)

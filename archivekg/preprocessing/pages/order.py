@@ -1,70 +1,130 @@
 """Reading order: prose down its columns, tables and forms along their rows.
 
-Lines are gathered into paragraphs, and the page is cut again and again along the blank
-stretches between them.
+Lines are gathered into blocks. A block is due once those above it and to its left are read. Of
+the blocks that are due, the highest comes next, unless a column of prose is being followed down.
+Nothing depends on a clean cut through the page, which newspapers rarely have.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from archivekg.domain.records import Box
 from archivekg.domain.script import HAN
 from archivekg.preprocessing.pages.geometry import union
-from archivekg.preprocessing.pages.lines import SHORTEST_WRAPPED, Line, alike
+from archivekg.preprocessing.pages.lines import INDENT, SHORTEST_WRAPPED, Line, alike
 
-_ACROSS, _DOWN = 0, 1
+Mask = NDArray[np.bool_]
 _HAN_PUNCTUATION = re.compile("[，。；、！？]")
 
 
-@dataclass(frozen=True, slots=True)
-class _Block:
-    """A paragraph, or a line on its own."""
+class _Blocks:
+    """Runs of prose, and lines on their own. Each test compares one block with all."""
 
-    lines: Sequence[Line]
-    # Drawn in a little, so that neighbours that touch can still be told apart.
-    core: Box
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = _runs_of_prose(lines)
+        self.size = np.array([block[0].size for block in self.lines])
+        self.prose = np.array([len(block) > 1 for block in self.lines])
+        boxes = np.array([union(line.frame for line in block) for block in self.lines])
+        # Drawn in a little, so that neighbours that touch are still apart.
+        inset = np.minimum(self.size, (boxes[:, 2:] - boxes[:, :2]).min(axis=1)) / 4
+        self.left, self.top = boxes[:, :2].T + inset
+        self.right, self.bottom = boxes[:, 2:].T - inset
+
+    def stacked(self, i: int) -> Mask:
+        return np.asarray((self.left < self.right[i]) & (self.right > self.left[i]))
+
+    def abreast(self, i: int) -> Mask:
+        return np.asarray((self.top < self.bottom[i]) & (self.bottom > self.top[i]))
+
+    def after(self, i: int) -> Mask:
+        stacked = self.stacked(i)
+        return np.where(
+            stacked, self.top > self.top[i], self.abreast(i) & (self.left > self.left[i])
+        )
+
+    def highest(self, among: Mask) -> int:
+        return int(np.where(among, self.top, np.inf).argmin())
+
+    def ends_section(self, column: int, beside: int, below: int) -> bool:
+        """Columns that end level, above a heading, are all read before it."""
+        balanced = abs(self.bottom[column] - self.bottom[beside]) < 2 * self.size[column]
+        return bool(balanced and self.bottom[beside] < self.top[below] and not self.prose[below])
+
+    def in_columns(self) -> Mask:
+        """Prose that has prose beside it, with the headings and short lines that go with it."""
+        found = np.zeros(len(self.lines), bool)
+        for i in np.flatnonzero(self.prose):
+            found[i] = (self.prose & self.abreast(i) & ~self.stacked(i)).any()
+        under, over = np.zeros_like(found), np.zeros_like(found)
+        pending = [(i, i) for i in np.flatnonzero(found)]
+        while pending:
+            i, column = pending.pop()
+            left, right = self.left[column], self.right[column]
+            slack = 2 * self.size[i]
+            within = (self.left > left - slack) & (self.right < right + slack)
+            column_below = within & self.stacked(i) & (self.top > self.top[i])
+            column_above = within & self.stacked(i) & (self.top < self.top[i])
+            under |= column_below
+            over |= column_above
+            # A running head or foot stands off from the column. A caption has it on both sides.
+            heads = column_above & (self.top[i] - self.bottom < slack)
+            tails = column_below & (self.top - self.bottom[i] < 0.6 * slack)
+            prose = self.prose & (column_above | column_below)
+            joins = ~found & (heads | tails | prose | (under & over))
+            found |= joins
+            pending += [(joined, column) for joined in np.flatnonzero(joins)]
+        return found
 
 
 def reading_order(lines: Sequence[Line]) -> list[Line]:
+    if not lines:
+        return []
+    blocks = _Blocks(lines)
+    count = len(blocks.lines)
+    in_columns = blocks.in_columns()
+    waits = np.zeros(count, int)
+    for i in range(count):
+        waits += blocks.after(i)
+    unread = np.ones(count, bool)
     ordered: list[Line] = []
-    pending = [[_block(group) for group in _paragraphs(lines)]]
-    while pending:
-        blocks = pending.pop()
-        parts = [part for part in _divide(blocks) if part] if len(blocks) > 1 else []
-        if len(parts) > 1:
-            pending.extend(reversed(parts))
-        else:
-            blocks.sort(key=lambda block: (block.core[1], block.core[0]))
-            ordered.extend(line for block in blocks for line in block.lines)
+    last = None
+    for _ in range(count):
+        # Overlapping blocks can wait on one another; then the least hindered goes first.
+        due = unread & (waits == waits[unread].min())
+        if last is not None and in_columns[last]:
+            lower = due & in_columns & (blocks.left < blocks.right[last])
+            if lower.any() and not blocks.ends_section(
+                last, blocks.highest(due), blocks.highest(lower)
+            ):
+                due = lower
+        last = blocks.highest(due)
+        ordered += blocks.lines[last]
+        unread[last] = False
+        waits -= blocks.after(last)
     return ordered
 
 
-def _block(lines: Sequence[Line]) -> _Block:
-    left, top, right, bottom = union(line.frame for line in lines)
-    inset = min(lines[0].size, right - left, bottom - top) / 4
-    return _Block(lines, (left + inset, top + inset, right - inset, bottom - inset))
-
-
-def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
+def _runs_of_prose(lines: Sequence[Line]) -> list[list[Line]]:
     lines = sorted(lines, key=lambda line: (line.middle, line.frame))
     left, right = (np.array([line.frame[side] for line in lines]) for side in (0, 2))
-    middle = np.array([line.middle for line in lines])
+    middle = np.array([line.middle if line.level else np.inf for line in lines])
 
     def neighbour(line: Line, direction: int) -> int | None:
         """The one line that stands in the next row down or up."""
         distance = direction * (middle - line.middle) / line.size
         overlap = np.minimum(right, line.frame[2]) - np.maximum(left, line.frame[0])
-        near = np.flatnonzero((distance > 0.5) & (distance < 2.8) & (overlap > line.size / 2))
+        # A paragraph's last word may end before the indent of its first line.
+        stacked = (overlap > line.size / 2) | (abs(left - line.frame[0]) < INDENT * line.size)
+        near = np.flatnonzero((distance > 0.5) & (distance < 2.8) & stacked)
         row = near[distance[near] < distance[near].min(initial=np.inf) + 0.5]
         return int(row[0]) if len(row) == 1 else None
 
     chains: dict[int, list[Line]] = {}
     for index, line in enumerate(lines):
         above = neighbour(line, -1)
-        if above in chains and _wraps(lines[above], line) and neighbour(lines[above], 1) == index:
+        if above in chains and _joins(chains[above], line) and neighbour(lines[above], 1) == index:
             chains[index] = chains.pop(above)
         chains.setdefault(index, []).append(line)
     return [
@@ -74,14 +134,18 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     ]
 
 
-def _wraps(above: Line, below: Line) -> bool:
-    return bool(
-        above.level
-        and below.level
-        and alike(above.size, below.size)
-        and above.width > SHORTEST_WRAPPED * above.size
-        and above.width > 0.7 * below.width
-    )
+def _joins(chain: Sequence[Line], line: Line) -> bool:
+    last = chain[-1]
+    if not (last.level and line.level and alike(last.size, line.size)):
+        return False
+    if len(chain) > 1 and line.middle - last.middle > 1.5 * (last.middle - chain[-2].middle):
+        return False
+    if last.width > SHORTEST_WRAPPED * last.size and (
+        last.width > 0.7 * line.width or line.text[0].islower()
+    ):
+        return True
+    # The last line is the short end of a paragraph, and the column goes on as wide as before.
+    return len(chain) > 1 and 0.7 < line.width / chain[-2].width < 1.4
 
 
 def _is_prose(lines: Sequence[Line]) -> bool:
@@ -96,71 +160,3 @@ def _is_prose(lines: Sequence[Line]) -> bool:
         and float(np.std(widths)) < lines[0].size
         and len(HAN.findall(text)) > 0.9 * len(text)
     )
-
-
-def _divide(blocks: list[_Block]) -> list[list[_Block]]:
-    """The parts of a region, in reading order."""
-    bands = _split(blocks, _DOWN)
-    strips = _split(blocks, _ACROSS)
-    if len(bands) == 1:
-        return strips if len(strips) > 1 else _force_apart(blocks)
-    if len(strips) == 1:
-        return _sharing_gutters(bands)
-    if sum(map(_has_prose, strips)) < 2:
-        return bands
-    # A running head or foot belongs to no column.
-    if _stands_off(bands[0], bands[1]):
-        return [bands[0], [block for band in bands[1:] for block in band]]
-    if _stands_off(bands[-1], bands[-2]):
-        return [[block for band in bands[:-1] for block in band], bands[-1]]
-    return strips
-
-
-def _split(blocks: list[_Block], axis: int) -> list[list[_Block]]:
-    """Cuts wherever a blank stretch runs right through."""
-    parts: list[list[_Block]] = []
-    reach = -np.inf
-    for block in sorted(blocks, key=lambda block: block.core[axis]):
-        if block.core[axis] > reach:
-            parts.append([])
-        parts[-1].append(block)
-        reach = max(reach, block.core[axis + 2])
-    return parts
-
-
-def _has_prose(blocks: list[_Block]) -> bool:
-    return any(len(block.lines) > 1 for block in blocks)
-
-
-def _stands_off(edge: list[_Block], body: list[_Block]) -> bool:
-    one, other = (union(block.core for block in band) for band in (edge, body))
-    gap = max(one[1] - other[3], other[1] - one[3])
-    return not _has_prose(edge) and gap > 1.5 * body[0].lines[0].size
-
-
-def _sharing_gutters(bands: list[list[_Block]]) -> list[list[_Block]]:
-    """Rejoins bands that are parted only because their columns' paragraphs end level."""
-    groups = [bands[0]]
-    for band in bands[1:]:
-        if len(_split(groups[-1], _ACROSS)) > 1 and len(_split(groups[-1] + band, _ACROSS)) > 1:
-            groups[-1] = groups[-1] + band
-        else:
-            groups.append(band)
-    return groups
-
-
-def _force_apart(blocks: list[_Block]) -> list[list[_Block]]:
-    """With no clean cut, takes the one that crosses least text, such as an inset caption."""
-    cores = np.array([block.core for block in blocks])
-    weight = np.array([sum(len(line.text) for line in block.lines) for block in blocks])
-    least, parts = 0.5, [blocks]
-    for axis in (_ACROSS, _DOWN):
-        for cut in cores[:, axis + 2]:
-            before, after = cores[:, axis + 2] <= cut, cores[:, axis] > cut
-            crossed = ~(before | after)
-            cost = weight[crossed].sum() / max(1, min(weight[before].sum(), weight[after].sum()))
-            if cost < least:
-                heads = crossed & (cores[:, 1] <= cores[~crossed, 1].min())
-                sides = heads, before, after, crossed & ~heads
-                least, parts = cost, [[blocks[i] for i in np.flatnonzero(side)] for side in sides]
-    return parts

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
-from archivekg.domain.script import HAN
+from archivekg.domain.script import HAN, simplified
+from archivekg.models.words import Crf
 from archivekg.preprocessing.pages.geometry import Pixels, Strip
 from archivekg.preprocessing.pages.recognition import Recogniser, Transcript
 
@@ -67,3 +69,22 @@ def _glyphs_lie_across(
     again = recogniser.read(image, (replace(s, angle=s.angle - 90) for _, s in glyphs))
     same = sum(glyph[0] in text.text for glyph, text in zip(glyphs, again, strict=True))
     return same > len(glyphs) / 3
+
+
+def headings_run_leftwards(headings: Sequence[str]) -> bool:
+    """Over vertical text, older print sets level lines right to left and newer print does not.
+
+    The model reads left to right regardless, so the direction is the one that spells more words.
+    """
+    text = simplified(" ".join(headings))
+    return _word_count(text[::-1]) > _word_count(text)
+
+
+def _word_count(text: str) -> int:
+    spans = (text[end - size : end] for size in (2, 3, 4) for end in range(size, len(text) + 1))
+    return sum(span in _lexicon() for span in spans)
+
+
+@cache
+def _lexicon() -> set[str]:
+    return Crf().lexicon

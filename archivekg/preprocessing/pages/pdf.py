@@ -13,7 +13,7 @@ from archivekg.domain.errors import UnreadableFile
 from archivekg.domain.records import Face, PageSize, Reading
 from archivekg.preprocessing.engines import Engines
 from archivekg.preprocessing.pages.layer_check import trusted_lines
-from archivekg.preprocessing.pages.layout import add_page, arrange
+from archivekg.preprocessing.pages.layout import arrange
 from archivekg.preprocessing.pages.lines import Inscription
 from archivekg.preprocessing.pages.pdf_page import Page
 from archivekg.preprocessing.pages.pdf_view import picture_view, whole_view
@@ -56,7 +56,7 @@ def _read_page(reading: Reading, engines: Engines, page: Page, number: int) -> N
     except UnreadableFile as error:
         # Rendering any part of the page would decode the picture.
         reading.problems.append(f"page {number}: {error}")
-        add_page(reading.segments, arrange(written, number))
+        reading.segments += arrange(written, number)
         return
     lines = trusted_lines(written, page, engines)
     views = [pictures] if pictures else []
@@ -68,7 +68,7 @@ def _read_page(reading: Reading, engines: Engines, page: Page, number: int) -> N
         reading.problems.append(
             f"page {number}: too large to render whole; small print may be lost"
         )
-    add_page(reading.segments, arrange(lines, number))
+    reading.segments += arrange(lines, number)
     if pictures:
         reading.faces += pictures.faces(number, engines)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -51,6 +52,15 @@ class Page:
 
     def drawing_count(self) -> int:
         return sum(1 for _ in self.pdf.get_objects([raw.FPDF_PAGEOBJ_PATH]))
+
+    @cached_property
+    def borrows_fonts(self) -> bool:
+        """Whether any visible text is in a font that the file leaves this machine to supply."""
+        return any(
+            not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text))
+            and raw.FPDFTextObj_GetTextRenderMode(text) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            for text in self.pdf.get_objects([raw.FPDF_PAGEOBJ_TEXT])
+        )
 
     def render(self, box: Box, scale: float) -> Pixels:
         left, top, right, bottom = box

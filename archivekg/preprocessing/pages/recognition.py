@@ -16,11 +16,12 @@ from archivekg.preprocessing.pages.runtime import Floats, Network, read_ocr_mode
 _HEIGHT = 48
 # The model gives one guess for every so many pixels of width.
 _FRAME = 8
-# In thicknesses: more than any space between words.
-_GAP = 0.5
+# Characters after this one are as wide as they are high.
+_WIDE = "\u2e7f"
 _MAX_WIDTH = 6400
 _ALPHABET = ["framework", "character"]
-SQUEEZE = 1.0
+# Lines are narrowed a little, which saves time and reads no worse.
+_SQUEEZE = 0.9
 
 
 class Transcript(NamedTuple):
@@ -37,13 +38,22 @@ class Transcript(NamedTuple):
     def pieces(self, strip: Strip) -> Iterator[tuple[Strip, str]]:
         """The text parted at wide gaps, since the detector may bridge a narrow gutter."""
         marks = [(at, i) for i, at in enumerate(self.offsets) if self.text[i] != " "]
+        steps = [after - before for (before, _), (after, _) in pairwise(marks)]
+        pitch = float(np.median(steps)) if len(steps) > 3 else 0.8
         start, first = 0.0, 0
         for (before, last), (after, following) in pairwise(marks):
-            # From a character's centre to its edge, with a little of the gap.
-            left, right = (0.55 if self.text[i] > "\u2e7f" else 0.35 for i in (last, following))
-            if after - before > left + right + _GAP:
-                yield strip.part(start, before + left), self.text[first : last + 1]
-                start, first = after - right, following
+            pair = self.text[last] + self.text[following]
+            if min(pair) > _WIDE:
+                # Punctuation stands off centre, so it has more room on one side.
+                widest, half = pitch * (1.55 if pair.isalpha() else 1.9), pitch / 2 + 0.15
+            else:
+                widest, half = (
+                    (0.9 if following > last + 1 else 1.2) + 0.4 * (max(pair) > _WIDE),
+                    0.4,
+                )
+            if after - before > widest:
+                yield strip.part(start, before + half), self.text[first : last + 1]
+                start, first = after - half, following
         yield strip.part(start, strip.length / strip.thickness), self.text[first:]
 
 
@@ -77,21 +87,27 @@ class Recogniser:
         # A character that spans several frames is as sure as its best frame.
         sure = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)[written]
         text = "".join(self._alphabet[index] for index in best[starts[written]])
-        offsets = (starts[written] + 0.5) * _FRAME / _HEIGHT / SQUEEZE
+        offsets = (starts[written] + 0.5) * _FRAME / _HEIGHT / _SQUEEZE
         return Transcript(text, min(1.0, float(sure.mean())), tuple(offsets.tolist()))
 
 
 def _cut(image: Pixels, strip: Strip) -> Pixels:
     """The strip, level and at the model's height, padded to one of a few widths."""
-    size = max(1, round(strip.length)), max(1, round(strip.thickness))
-    move = cv2.getRotationMatrix2D((strip.x, strip.y), strip.angle, 1)
-    move[:, 2] += (size[0] - 1) / 2 - strip.x, (size[1] - 1) / 2 - strip.y
+    width = min(_MAX_WIDTH, max(8, round(_SQUEEZE * _HEIGHT * strip.length / strip.thickness)))
+    # Small type is resampled just once, which keeps it sharp. Large type is averaged down.
+    times = math.ceil(strip.thickness / (1.5 * _HEIGHT))
+    size = np.array([width, _HEIGHT]) * times
+    cos, sin = math.cos(math.radians(strip.angle)), math.sin(math.radians(strip.angle))
+    axes = np.array([[cos, -sin], [sin, cos]]) * (strip.length, strip.thickness) / size
+    origin = np.array([strip.x, strip.y]) - 0.5 - axes @ ((size - 1) / 2)
     level = cv2.warpAffine(
-        image, move, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        image,
+        np.column_stack([axes, origin]),
+        size.tolist(),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
     )
-    width = min(_MAX_WIDTH, max(8, round(SQUEEZE * _HEIGHT * strip.length / strip.thickness)))
-    method = cv2.INTER_AREA if strip.thickness > _HEIGHT else cv2.INTER_CUBIC
     step = 64 if width <= 1536 else 256
     line = np.full((_HEIGHT, step * math.ceil(width / step), 3), 127, np.uint8)
-    line[:, :width] = cv2.resize(level, (width, _HEIGHT), interpolation=method)[..., ::-1]
+    line[:, :width] = cv2.resize(level, (width, _HEIGHT), interpolation=cv2.INTER_AREA)[..., ::-1]
     return line
