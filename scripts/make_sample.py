@@ -7,7 +7,9 @@ product does not use, so run it in an environment of its own:
         scripts/make_sample.py
 """
 
+import io
 import random
+import re
 import subprocess
 import tempfile
 import textwrap
@@ -63,7 +65,7 @@ YUNG_EN = [
     "New Haven is a city in Connecticut.",
     "Joseph Twichell was the pastor of Asylum Hill Congregational Church. Joseph Twichell "
     "visited Peru with Yung Wing in 1874. Joseph Twichell met Mark Twain in Hartford.",
-    "Yung Wing wrote the memoir My Life in China and America. Yung Wing died on April 21, 1912.",
+    "Yung Wing wrote the memoir “My Life in China and America”. Yung Wing died on April 21, 1912.",
 ]
 ZHAN_FAMILY = [
     "詹天佑的家人",
@@ -90,7 +92,7 @@ RAILWAY_FILM = [
 TALK_EN = [
     "Friends in Connecticut",
     "The missionary Samuel Brown graduated from Yale University. The writer Mark Twain lived in "
-    "Hartford. Mark Twain was the author of A Tramp Abroad.",
+    "Connecticut.",
 ]
 TALK_ZH = ["北京", "大家好。北京位于中国。谢谢大家。"]
 
@@ -115,8 +117,10 @@ def speak(words: str, language: str, path: Path) -> None:
         command = ["espeak-ng", "-v", "cmn-latn-pinyin+f4", "-w", path, words]
         subprocess.run(command, check=True)
         return
+    # Without noise, every build sounds the same.
+    manner = SynthesisConfig(length_scale=1.05, noise_scale=0, noise_w_scale=0)
     with wave.open(str(path), "wb") as output:
-        english_voice().synthesize_wav(words, output, SynthesisConfig(length_scale=1.05))
+        english_voice().synthesize_wav(words, output, manner)
 
 
 def write_text(name: str, text: list[str], language: str) -> None:
@@ -141,7 +145,11 @@ def write_pdf(name: str, text: list[str], language: str) -> None:
     story = [Paragraph(text[0], styles["Title"])]
     story += [Paragraph(paragraph, styles["BodyText"]) for paragraph in text[1:]]
     story.append(Paragraph(NOTICE[language], styles["Italic"]))
-    SimpleDocTemplate(str(SAMPLE / name), title=text[0], author=AUTHOR, subject="").build(story)
+    pdf = io.BytesIO()
+    SimpleDocTemplate(pdf, title=text[0], author=AUTHOR, subject="", invariant=True).build(story)
+    # The dates would become the record's date. Blanks of the same length keep the PDF's offsets.
+    undated = re.sub(rb"/\w+Date \(.*?\)", lambda date: b" " * len(date[0]), pdf.getvalue())
+    (SAMPLE / name).write_bytes(undated)
 
 
 def write_scan(name: str, text: list[str], language: str) -> None:
