@@ -5,6 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from archivekg.domain.errors import ModelUnavailable
 from archivekg.domain.ids import stable_id
 from archivekg.models import hub
 
@@ -16,6 +17,8 @@ def prepare(model_name: str) -> Path:
     weights = [
         (f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(source.glob("*.safetensors"))
     ]
+    if not weights:
+        raise ModelUnavailable(f"the speech model {model_name} has no weights in safetensors")
     target = hub.cache_folder() / stable_id("whisper", source.resolve(), weights)
     if target.is_dir():
         return target
@@ -24,7 +27,13 @@ def prepare(model_name: str) -> Path:
         if not target.is_dir():
             partial = target.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
-            _convert(source, partial)
+            try:
+                _convert(source, partial)
+            except (OSError, ValueError) as error:
+                shutil.rmtree(partial, ignore_errors=True)
+                raise ModelUnavailable(
+                    f"the speech model {model_name} could not be converted: {error}"
+                ) from error
             partial.rename(target)
     return target
 

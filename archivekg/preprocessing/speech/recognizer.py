@@ -18,15 +18,18 @@ from archivekg.preprocessing.speech.whisper import FRAME_RATE, Decoded, Encoded,
 from archivekg.preprocessing.speech.windows import Window, pack
 
 # The decoder's time goes into reading its weights, which a batch does once for all.
-_BATCH = 12
+_BATCH = 6
 _CAREFUL_BEAMS = 5
 # Whisper continues in the style of its prompt: here simplified script, with punctuation.
 _PROMPTS = {"zh": "以下是普通话的句子。"}
 # Whisper's own marks of a failed decoding: text that compresses too well, and unlikely text.
 _REPETITIVE, _UNLIKELY = 2.4, -1.0
-_NO_SPEECH = 0.6
+# Where Whisper thinks that nobody speaks, only text that it is sure of is believed.
+_NO_SPEECH, _SURE = 0.6, -0.35
 # No word lasts this many seconds: speech was skipped there.
 _SKIPPED = 2.5
+# Nobody says this many words in this many seconds.
+_CRAMMED_WORDS, _CRAMMED = 4, 0.15
 
 
 @dataclass(slots=True)
@@ -66,7 +69,7 @@ class Recognizer:
             encoded = self._whisper.encode(window.samples())
             bounds = [round(time * FRAME_RATE) for time in (*window.starts, window.seconds)]
             spoken = languages.decide(
-                [self._whisper.languages(encoded[first:last]) for first, last in pairwise(bounds)],
+                self._whisper.languages([encoded[first:last] for first, last in pairwise(bounds)]),
                 [stretch.offset - stretch.onset for stretch in window.stretches],
                 language,
             )
@@ -100,7 +103,7 @@ class Recognizer:
         run, language = heard.window.stretches, heard.language
         if _is_plausible(decoded):
             pieces = self._align(heard, decoded)
-            if not _skips_speech(heard.window, pieces):
+            if _fits(heard.window, pieces):
                 return _located(heard, pieces)
         if len(run) > 1:
             halves = [self._hear(h, language) for h in (run[: len(run) // 2], run[len(run) // 2 :])]
@@ -136,18 +139,20 @@ def _is_plausible(decoded: Decoded) -> bool:
     return (
         any(character.isalnum() for character in decoded.text)
         and len(text) < _REPETITIVE * len(zlib.compress(text))
-        and decoded.log_probability > _UNLIKELY
-        and decoded.no_speech < _NO_SPEECH
+        and decoded.log_probability > (_UNLIKELY if decoded.no_speech < _NO_SPEECH else _SURE)
         and not any(prompt.rstrip("。") in decoded.text for prompt in _PROMPTS.values())
     )
 
 
-def _skips_speech(window: Window, pieces: Sequence[Piece]) -> bool:
-    starts = [0.0, *(piece.start for piece in pieces), window.seconds]
-    return any(
+def _fits(window: Window, pieces: Sequence[Piece]) -> bool:
+    """False if speech has no words for it, or words have no speech: a skip, or an invention."""
+    starts = [piece.start for piece in pieces]
+    skipped = any(
         sum(max(seconds, 0) for seconds in window.voiced(*between)) > _SKIPPED
-        for between in pairwise(starts)
+        for between in pairwise([0.0, *starts, window.seconds])
     )
+    runs = zip(starts, starts[_CRAMMED_WORDS:], strict=False)
+    return not skipped and all(last - first > _CRAMMED for first, last in runs)
 
 
 def _located(heard: _Heard, pieces: Sequence[Piece]) -> list[Word]:

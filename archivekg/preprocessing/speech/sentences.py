@@ -17,6 +17,7 @@ _LONG_PAUSE = 2.0
 _STOP_PAUSE, _COMMA_PAUSE = 0.7, 0.35
 _LONGEST_SEGMENT = 20.0
 _HALF_WIDTH = re.compile(rf"(?<=[{HAN_RANGES}])[,.?!;:]|[,?!;]$(?<!\d,)")
+_FULL_STOP = re.compile(r"(?<=[a-z]{3})\.+$")
 _FULL_WIDTH = str.maketrans(",.?!;:", "，。？！；：")
 
 
@@ -38,6 +39,8 @@ def sentences(words: Iterable[Word]) -> Iterator[Segment]:
         passage = _to_the_pauses(passage)
         if passage[0].language == "zh":
             passage = _written_as_mandarin(passage)
+        else:
+            passage = [*map(_without_false_stop, passage, passage[1:]), passage[-1]]
         for sentence in _sentences(passage):
             for index, part in enumerate(_bounded(sentence)):
                 yield Segment(
@@ -78,6 +81,12 @@ def _to_the_pauses(words: Sequence[Word]) -> list[Word]:
         )
         for before, word, after in zip(stretches, words, stretches[2:], strict=False)
     ]
+
+
+def _without_false_stop(word: Word, following: Word) -> Word:
+    """Whisper ends a window with a full stop even in mid-sentence; a small letter shows that."""
+    runs_on = word.stretch != following.stretch and following.text.lstrip()[:1].islower()
+    return replace(word, text=_FULL_STOP.sub(",", word.text)) if runs_on else word
 
 
 def _written_as_mandarin(words: Sequence[Word]) -> list[Word]:

@@ -19,12 +19,16 @@ from archivekg.preprocessing.speech.sound import RATE, Samples
 
 # The encoder gives this many vectors a second.
 FRAME_RATE = 50
-FULL_SECONDS = 30
+_FULL_SECONDS = 30
 # Silence after the speech tells the decoder to stop. Whisper was trained with enough of it to
-# fill 30 seconds, but this much does as well, and the encoder's work shrinks with it.
-_SILENCE_SECONDS = 1
-# More than anyone can say. It ends a decoder that is repeating itself.
-_TOKENS_A_SECOND = 14
+# fill 30 seconds, but a few do nearly as well, and the work shrinks with the length. A window
+# gets the most, unless that would take it past the length at which attention gets costly.
+_LEAST_SILENCE, _MOST_SILENCE, _CHEAP_SECONDS = 1, 3, 14
+# A sample of this many vectors tells a stretch's language. Neither it nor a window may be 80 or
+# 128 long: CTranslate2 takes those for a spectrogram's bands, and would encode them again.
+_LANGUAGE_SAMPLE = 100
+# More than anyone can say, to end a decoder that repeats itself. Other scripts need many more.
+_TOKENS_A_SECOND = {"en": 7, "zh": 11}
 _MOST_TOKENS = 448
 
 # The encoder's vectors for one window.
@@ -61,18 +65,24 @@ class Whisper:
         )
 
     def encode(self, samples: Samples, full_length: bool = False) -> Encoded:
-        seconds = FULL_SECONDS if full_length else len(samples) / RATE + _SILENCE_SECONDS
-        frames = int(seconds * FRAME_RATE)
+        seconds = len(samples) / RATE
+        silence = min(max(_CHEAP_SECONDS - seconds, _LEAST_SILENCE), _MOST_SILENCE)
+        frames = int((_FULL_SECONDS if full_length else seconds + silence) * FRAME_RATE)
         padded = np.pad(samples, (0, frames * RATE // FRAME_RATE - len(samples)))
         features = self._features(padded)[None, :, : 2 * frames]
         return np.array(self._model.encode(_view(features), to_cpu=True))[0]
 
-    def languages(self, encoded: Encoded) -> dict[str, float]:
-        """Each language's probability. Any run of a window's vectors will do."""
+    def languages(self, parts: Sequence[Encoded]) -> list[dict[str, float]]:
+        """Each language's probability in each part. Any run of a window's vectors will do."""
         if not self._model.is_multilingual:
-            return {"en": 1.0}
-        found = self._model.detect_language(_view(encoded[None]))[0]
-        return {token.strip("<|>"): probability for token, probability in found}
+            return [{"en": 1.0} for _ in parts]
+        samples = [
+            part[np.linspace(0, len(part) - 1, _LANGUAGE_SAMPLE, dtype=int)] for part in parts
+        ]
+        return [
+            {token.strip("<|>"): probability for token, probability in found}
+            for found in self._model.detect_language(_view(np.stack(samples)))
+        ]
 
     def decode(
         self, windows: Sequence[Encoded], language: str, prompt: str, beams: int = 1
@@ -80,7 +90,8 @@ class Whisper:
         tokenizer = self._tokenizer(language)
         context = [tokenizer.sot_prev, *tokenizer.encode(prompt)] if prompt else []
         start = [*context, *tokenizer.sot_sequence, tokenizer.no_timestamps]
-        most = len(start) + max(map(len, windows)) * _TOKENS_A_SECOND // FRAME_RATE
+        pace = _TOKENS_A_SECOND.get(language, _MOST_TOKENS)
+        most = len(start) + max(map(len, windows)) * pace // FRAME_RATE
         results = self._model.generate(
             _batch(windows),
             [start] * len(windows),
@@ -173,7 +184,7 @@ def _batch(windows: Sequence[Encoded]) -> Any:
     longest = max(map(len, windows))
     padded = []
     for window in windows:
-        silence = window[-_SILENCE_SECONDS * FRAME_RATE :]
+        silence = window[-_LEAST_SILENCE * FRAME_RATE :]
         filler = np.resize(silence, (longest - len(window), window.shape[1]))
         padded.append(np.concatenate([window, filler]))
     return _view(np.stack(padded))

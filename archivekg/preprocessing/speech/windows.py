@@ -13,6 +13,7 @@ from archivekg.preprocessing.speech.voice import Stretch
 _SECONDS = 15.0
 # Any longer pause is as good a place to end a window.
 _CLEAR_PAUSE = 0.6
+_WORD_ENDING = 0.25
 
 
 class Window:
@@ -36,8 +37,9 @@ class Window:
         ]
 
     def locate(self, start: float, end: float) -> tuple[Stretch, float, float]:
-        """The stretch that holds most of a part of the window, and the part's true times."""
-        index = int(np.argmax(self.voiced(start, end)))
+        """The stretch that holds a word of the window, and the word's true times."""
+        # Whisper counts a pause as part of the word after it, so the word's end is what tells.
+        index = int(np.argmax(self.voiced(max(start, end - _WORD_ENDING), end)))
         stretch, shift = self.stretches[index], self._shifts()[index]
         start, end = (min(max(t + shift, stretch.onset), stretch.offset) for t in (start, end))
         return stretch, start, end

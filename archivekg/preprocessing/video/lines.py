@@ -12,13 +12,15 @@ from archivekg.domain.records import Box, Place, Segment
 from archivekg.preprocessing.pages.geometry import share_inside
 from archivekg.preprocessing.speech.phonetics import units
 from archivekg.preprocessing.video.frames import Sample
-from archivekg.preprocessing.video.hashing import Bits, Hash, changed, densest
+from archivekg.preprocessing.video.hashing import Bits, Hash, Region, changed, densest
 
 # Likeness, out of 100, from which two readings may be of one line.
 _ALIKE = 60
 # A line has gone when this share of its strokes has; it was edited when this many have in a patch.
 _GONE, _EDITED = 0.35, 12
 _REMEMBERED = 400
+# Less sure than this, a reading is of ornament, texture or blur.
+_LEGIBLE = 0.8
 # A burned-in clock is one line, not one a second.
 _CLOCK = re.compile(r"\d{1,2}[:：]\d\d[:：]\d\d(?:[:;.]\d+)?")
 
@@ -39,7 +41,7 @@ class _Look:
     """A line as it looked when it was last read."""
 
     hash: Hash
-    region: tuple[slice, slice]
+    region: Region
     strokes: Bits
 
     def lost(self, sample: Sample) -> Bits:
@@ -54,10 +56,10 @@ class Lines:
         self._last_read: list[_Line] = []
         self._showing: dict[_Line, _Look] = {}
 
-    def read(self, sample: Sample, segments: Sequence[Segment]) -> None:
-        """Takes in the OCR of a keyframe."""
+    def read(self, sample: Sample, segments: Sequence[Segment]) -> list[Region]:
+        """Takes in the OCR of a keyframe, and returns where its new lines are."""
         found: dict[_Line, _Look] = {}
-        for segment in segments:
+        for segment in (segment for segment in segments if segment.confidence >= _LEGIBLE):
             box = segment.place.box
             assert box is not None
             fresh = _Line(segment, _key(segment.text), box, sample.start, sample.end)
@@ -67,21 +69,22 @@ class Lines:
                 self._replace_with(fresh, found)
             else:
                 line.readings += 1
-                line.box = box
+                line.box, line.end = box, sample.end
                 if _evidence(segment) > _evidence(line.segment) and not _CLOCK.search(segment.text):
                     line.segment, line.key = segment, fresh.key
             region = sample.region(box)
-            found[line] = _Look(sample.hash, region, sample.resting[region])
+            found[line] = _Look(sample.hash, region, _ink(sample, region))
         self._last_read = list(found)
         self._showing |= found
+        return [look.region for line, look in found.items() if line.readings == 1]
 
     def watch(self, sample: Sample) -> None:
         """Extends the lines still on show. Their strokes tell when they go, without any OCR."""
         for line, look in list(self._showing.items()):
             strokes = np.count_nonzero(look.strokes)
-            if np.count_nonzero(look.lost(sample)) > _GONE * strokes:
-                del self._showing[line]
-            elif strokes or line in self._last_read:
+            stays = np.count_nonzero(look.lost(sample)) <= _GONE * strokes
+            # Moving text has no resting strokes to watch; it lasts while keyframes show it.
+            if stays and (strokes or line in self._last_read):
                 line.end = sample.end
             else:
                 del self._showing[line]
@@ -120,6 +123,15 @@ class Lines:
                 self._placed.remove(line)
         self._placed.append(fresh)
         self._all.append(fresh)
+
+
+def _ink(sample: Sample, region: Region) -> Bits:
+    """The resting strokes of the text's own shade, without their halo or the picture behind."""
+    contrast = sample.hash.grey[region] - np.median(sample.hash.grey[region])
+    darkest, lightest = np.quantile(contrast, (0.02, 0.98))
+    ink = contrast > lightest / 2 if lightest >= -darkest else contrast < darkest / 2
+    strokes: Bits = ink & sample.resting[region]
+    return strokes
 
 
 def _key(text: str) -> str:

@@ -23,7 +23,8 @@ class Sightings:
     def __init__(self) -> None:
         self._all: list[_Sighting] = []
         self._current: list[_Sighting] = []
-        self._cut = False
+        # Whether there has been a cut since the last keyframe.
+        self.interrupted = False
 
     def see(self, time: float, faces: Sequence[Face]) -> None:
         """Takes in the faces of a keyframe."""
@@ -41,14 +42,14 @@ class Sightings:
                 sighting = _Sighting(face, box, time, time)
                 self._all.append(sighting)
             self._current.append(sighting)
-        self._cut = False
+        self.interrupted = False
 
     def cut(self) -> None:
         """The shot has changed: whoever stands in the same spot now may be someone else."""
-        self._cut = True
+        self.interrupted = True
 
     def extend(self, end: float) -> None:
-        if not self._cut:
+        if not self.interrupted:
             for sighting in self._current:
                 sighting.end = end
 
@@ -65,6 +66,6 @@ class Sightings:
     def _likeness(self, sighting: _Sighting, face: Face, box: Box) -> float:
         if sighting.face.name and face.name:
             return float(sighting.face.name == face.name)
-        if self._cut:
+        if self.interrupted:
             return 0.0
         return min(share_inside(box, sighting.box), share_inside(sighting.box, box))
