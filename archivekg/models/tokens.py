@@ -20,23 +20,9 @@ _PLAIN = str.maketrans(
 )
 _CAPITALS = re.compile(r"\b[A-Z][A-Z.']*(?:[ ,-]+[A-Z][A-Z.']*)+\b")
 _LONG_WORD = re.compile(r"[A-Z]{5}")
-_SMALL_WORDS = re.compile(r"(?<= )(?:Of|The|And|To|In|At|On|For|By|With|Was|Is|From)\b|'S\b")
+_LATER_WORD = re.compile(r"(?<= )[A-Z][a-z]+|'S\b")
+_SMALL_WORDS = re.compile(r"Of|The|And|To|In|At|On|For|By|With|Was|Is|From|Born|Died|Met|'S")
 _LATIN_CAPITAL = re.compile(r"[A-Z]")
-
-
-def _title_case(run: re.Match[str]) -> str:
-    # Short words alone are more likely initialisms, as in "US NATO".
-    if not _LONG_WORD.search(run[0]):
-        return run[0]
-    return _SMALL_WORDS.sub(lambda word: word[0].lower(), run[0].title())
-
-
-def normalise(text: str, language: str) -> str:
-    """Spell the text as the encoder's vocabulary does, character for character."""
-    text = text.translate(_PLAIN)
-    if language == "zh":
-        return _LATIN_CAPITAL.sub(lambda letter: letter[0].lower(), simplified(text))
-    return _CAPITALS.sub(_title_case, text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +46,27 @@ class Tokenizer:
         self._backend.no_truncation()
         self._language = language
 
+    def normalise(self, text: str) -> str:
+        """Spell the text as the encoder's vocabulary does, character for character."""
+        text = text.translate(_PLAIN)
+        if self._language == "zh":
+            return _LATIN_CAPITAL.sub(lambda letter: letter[0].lower(), simplified(text))
+        return _CAPITALS.sub(self._ordinary_case, text)
+
+    def _ordinary_case(self, run: re.Match[str]) -> str:
+        # Short words alone are more likely initialisms, as in "US NATO".
+        if not _LONG_WORD.search(run[0]):
+            return run[0]
+        return _LATER_WORD.sub(self._lower_if_common, run[0].title())
+
+    def _lower_if_common(self, match: re.Match[str]) -> str:
+        """A word that the vocabulary knows only in lower case is seldom a name."""
+        word, known = match[0], self._backend.token_to_id
+        common = _SMALL_WORDS.fullmatch(word) or (known(word.lower()) and not known(word))
+        return word.lower() if common else word
+
     def __call__(self, sentence: str) -> Tokens:
-        pieces = self._backend.encode(normalise(sentence, self._language))
+        pieces = self._backend.encode(self.normalise(sentence))
         words = pieces.word_ids
         inside = [i > 0 and w is not None and w == words[i - 1] for i, w in enumerate(words)]
         return Tokens(pieces.ids, pieces.offsets, inside)

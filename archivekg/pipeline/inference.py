@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 
 from archivekg.domain.graph import Fact
+from archivekg.store.access import count_restricted
 from archivekg.store.database import put_setting, setting, transaction
 from archivekg.store.facts import GRAPH_CHANGED, replace_inferences
 from archivekg.store.gallery import link_faces
@@ -29,11 +30,11 @@ def _inferences(db: sqlite3.Connection) -> Iterator[Fact]:
         entities, facts = view.outline()
     shared = reasoner.infer(entities, facts)
     yield from shared
-
+    if not count_restricted(db):
+        return
     known, unrestricted = {fact.id for fact in shared}, {fact.id for fact in facts}
     with snapshot(db, "staff") as view:
         entities, facts = view.outline()
-    if len(facts) > len(unrestricted):
-        for fact in reasoner.infer(entities, facts):
-            if fact.id not in known and any(step.fact not in unrestricted for step in fact.path):
-                yield fact
+    for fact in reasoner.infer(entities, facts):
+        if fact.id not in known and any(step.fact not in unrestricted for step in fact.path):
+            yield fact

@@ -12,7 +12,7 @@ from archivekg.pipeline.run import Run
 from archivekg.pipeline.sources import display_name
 from archivekg.pipeline.topics import assign_topics
 from archivekg.pipeline.versions import extraction_version, reading_version
-from archivekg.store import batches, records
+from archivekg.store import batches, facts, records
 from archivekg.store.database import transaction
 
 
@@ -46,4 +46,6 @@ def _reopen_outdated(run: Run, batch: int, retry: bool) -> None:
                 records.mark(run.db, record, stage="read")
             else:
                 continue
+            # At once, so that no record is aligned with what another is about to replace.
+            facts.forget_graph(run.db, record)
             batches.relist_as_new(run.db, batch, record)

@@ -1,5 +1,6 @@
 """Layers 2 to 4: extracts from each read record and aligns it with all that came before."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from archivekg.domain.dates import parse_date
 from archivekg.domain.graph import Fact
 from archivekg.domain.identity import Alignment, Observations
 from archivekg.domain.ids import stable_id
-from archivekg.domain.mentions import Statement
+from archivekg.domain.mentions import Mention, Statement
 from archivekg.domain.ontology import LANGUAGES, RELATIONS
 from archivekg.domain.records import Record
 from archivekg.pipeline.progress import track
@@ -17,6 +18,7 @@ from archivekg.pipeline.versions import extraction_version
 from archivekg.store import facts, records
 from archivekg.store.database import transaction
 from archivekg.store.registry import SqliteRegistry
+from archivekg.store.rows import dump
 
 if TYPE_CHECKING:
     from archivekg.alignment.aligner import Aligner
@@ -49,7 +51,8 @@ class Linker:
         (found,) = self._extractor.extract([text])
         return Observations(
             *(record.id, content.text, found.mentions, found.meaning, found.statements),
-            *(record.kind, record.source, record.date, record.keywords, record.topics, faces),
+            *(record.kind, record.source, record.date),
+            *(_keywords(text, found.mentions), record.topics, faces),
         )
 
     def link(self, record_id: str) -> None:
@@ -57,11 +60,11 @@ class Linker:
         record, content, faces = records.read_record(db, record_id)
         seen = self.observe(record, content, faces)
         with transaction(db):
-            facts.forget_graph(db, record_id)
             if seen:
                 alignment = self._aligner.align(seen, SqliteRegistry(db))
                 stated = [_fact(statement, seen, alignment) for statement in seen.statements]
                 facts.save_graph(db, seen, content, alignment, stated)
+                records.mark(db, record_id, keywords=dump(seen.keywords))
             version = extraction_version(self._run.settings)
             records.mark(db, record_id, stage="finished", extracted_with=version)
 
@@ -74,6 +77,15 @@ def link_read(run: Run) -> None:
         linker.link(file.record)
 
 
+def _keywords(text: Text, mentions: Sequence[Mention]) -> tuple[str, ...]:
+    """TextRank again, now that the names are known: a segmenter often cuts through them."""
+    from archivekg.preprocessing.text.textrank import digest
+
+    names = {m.text for m in mentions if m.type not in ("Date", "Position") and len(m.text) > 1}
+    sentences = [text.text[start:end] for start, end in text.sentences]
+    return digest(sentences, text.language, names).keywords
+
+
 def _fact(statement: Statement, seen: Observations, alignment: Alignment) -> Fact | None:
     """Statements are one fact if they agree in entities, relation, position and time."""
     head, tail = alignment.entities[statement.head], alignment.entities[statement.tail]
@@ -81,19 +93,15 @@ def _fact(statement: Statement, seen: Observations, alignment: Alignment) -> Fac
         return None
     if RELATIONS[statement.relation].symmetric:
         head, tail = sorted((head, tail))
-    position = None if statement.position is None else seen.mentions[statement.position].text
+    post, position = None, None
+    if statement.position is not None:
+        post = alignment.entities[statement.position]
+        position = seen.mentions[statement.position].text
     time = None if statement.time is None else parse_date(seen.mentions[statement.time].text)
-    # The wording is part of the id, so that a fact never shows words from a record that its
-    # viewer may not see.
-    identity = stable_id("f", head, statement.relation, tail, position, time and time.original)
+    days = time and (time.earliest.isoformat(), time.latest.isoformat())
     return Fact(
-        identity,
-        head,
-        statement.relation,
-        tail,
-        "extracted",
-        statement.confidence,
-        (),
-        position,
-        time,
+        stable_id("f", head, statement.relation, tail, post, days),
+        *(head, statement.relation, tail, "extracted", statement.confidence),
+        position=position,
+        time=time,
     )

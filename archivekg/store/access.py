@@ -39,3 +39,7 @@ def limit_to(db: sqlite3.Connection, audience: Audience) -> None:
     for name, query in views.items():
         db.execute(f"DROP VIEW IF EXISTS temp.visible_{name}")
         db.execute(f"CREATE TEMP VIEW visible_{name} AS {query}")
+
+
+def count_restricted(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM record WHERE access = 'restricted'").fetchone()[0])

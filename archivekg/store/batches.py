@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from archivekg.domain.reports import ArchiveStatus, Arrival, Batch, FileOutcome
+from archivekg.store.access import count_restricted
 from archivekg.store.rows import dump
 from archivekg.store.view import GraphView
 
@@ -63,15 +64,12 @@ def archive_status(staff: GraphView) -> ArchiveStatus:
         )
         for number, started, finished, paths in latest
     ]
-    waiting, restricted = db.execute(
-        "SELECT count(*) FILTER (WHERE stage <> 'finished'),"
-        " count(*) FILTER (WHERE access = 'restricted') FROM record"
-    ).fetchone()
+    (waiting,) = db.execute("SELECT count(*) FROM record WHERE stage <> 'finished'").fetchone()
     troubled = [id for (id,) in db.execute("SELECT id FROM record WHERE status <> 'done'")]
     return ArchiveStatus(
         staff.totals(),
         waiting,
-        restricted,
+        count_restricted(db),
         tuple(reversed(batches)),
         tuple(staff.records(troubled)),
     )

@@ -59,17 +59,19 @@ def save_graph(
             ),
         )
     for statement, fact in zip(seen.statements, facts, strict=True):
-        if fact:
-            _add_fact(db, fact)
         head, tail = seen.mentions[statement.head], seen.mentions[statement.tail]
+        supports = (fact.id, fact.position, dump(fact.time)) if fact else (None, None, None)
         db.execute(
-            "INSERT INTO statement VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO statement VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(seen.record, head.start, statement.relation, tail.start, statement.confidence),
-                *(passages[statement.sentence], fact and fact.id),
+                *(passages[statement.sentence], *supports),
             ),
         )
+        if fact:
+            _add_fact(db, fact)
     SqliteRegistry(db).add(seen.record, alignment)
+    put_setting(db, GRAPH_CHANGED, "yes")
 
 
 def replace_inferences(db: sqlite3.Connection, inferred: Iterable[Fact]) -> None:
@@ -81,10 +83,8 @@ def replace_inferences(db: sqlite3.Connection, inferred: Iterable[Fact]) -> None
 
 
 def _add_fact(db: sqlite3.Connection, fact: Fact) -> None:
+    own = (dump(fact.time), fact.confidence) if fact.path else (None, None)
     db.execute(
-        "INSERT OR IGNORE INTO fact VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(fact.id, fact.head, fact.relation, fact.tail, fact.origin, fact.position),
-            *(dump(fact.time), fact.confidence if fact.path else None),
-        ),
+        "INSERT OR IGNORE INTO fact VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (fact.id, fact.head, fact.relation, fact.tail, fact.origin, *own),
     )

@@ -11,7 +11,7 @@ from archivekg.domain.records import Face, Place, Record
 from archivekg.domain.reports import Arrival
 from archivekg.domain.script import fold
 from archivekg.store.database import put_setting
-from archivekg.store.facts import GRAPH_CHANGED, forget_graph
+from archivekg.store.facts import GRAPH_CHANGED
 from archivekg.store.rows import dump, load_content, load_record
 from archivekg.store.search import index_form
 
@@ -95,7 +95,6 @@ def save_failure(db: sqlite3.Connection, record: str, cause: str) -> None:
 
 def save_reading(db: sqlite3.Connection, read: Preprocessed) -> None:
     record, content = read.record, read.content
-    forget_graph(db, record.id)
     db.execute(
         "UPDATE record SET stage = 'read', topics = NULL, status = ?, title = ?, kind = ?,"
         " source = ?, language = ?, summary = ?, date = ?, keywords = ?, problems = ?, notes = ?"

@@ -89,22 +89,17 @@ class GraphView:
             path = self._path(row["id"]) if row["origin"] == "inferred" else ()
             if path:
                 # The strongest passage of each step; the step's own fact has the rest.
-                evidence = [self._support(step.fact, limit=1)[0][0] for step in path]
-                confidence = row["confidence"]
+                support = [self._support(step.fact, limit=1)[0] for step in path]
             else:
                 support = self._support(row["id"])
-                evidence, confidence = [cited for cited, _ in support], support[0][1]
+            told = row if path else support[0]
             yield Fact(
-                row["id"],
-                row["head"],
-                row["relation"],
-                row["tail"],
-                row["origin"],
-                round(confidence, 3),
-                tuple(dict.fromkeys(evidence)),
-                row["position"],
-                load_date(row["time"]),
-                path,
+                *(row["id"], row["head"], row["relation"], row["tail"], row["origin"]),
+                confidence=round(told["confidence"], 3),
+                evidence=tuple(dict.fromkeys(map(cite, support))),
+                position=None if path else told["position"],
+                time=load_date(told["time"]),
+                path=path,
             )
 
     def outline(self) -> tuple[list[Entity], list[Fact]]:
@@ -112,7 +107,7 @@ class GraphView:
         facts = [
             Fact(id, head, relation, tail, origin, confidence, time=load_date(time))
             for id, head, relation, tail, origin, time, confidence in self.db.execute(
-                "SELECT f.id, f.head, f.relation, f.tail, origin, time, max(s.confidence)"
+                "SELECT f.id, f.head, f.relation, f.tail, origin, s.time, max(s.confidence)"
                 " FROM visible_statement s JOIN fact f ON f.id = s.fact GROUP BY f.id"
             )
         ]
@@ -127,14 +122,13 @@ class GraphView:
         )
         return tuple(Step(*step) for step in steps)
 
-    def _support(self, fact: str, limit: int = -1) -> list[tuple[Evidence, float]]:
-        rows = self.db.execute(
-            "SELECT p.*, s.confidence FROM visible_statement s"
+    def _support(self, fact: str, limit: int = -1) -> list[sqlite3.Row]:
+        return self.db.execute(
+            "SELECT p.*, s.confidence, s.position, s.time FROM visible_statement s"
             " JOIN passage p ON p.number = s.passage"
             " WHERE s.fact = ? ORDER BY s.confidence DESC, p.record, p.start LIMIT ?",
             (fact, limit),
-        )
-        return [(cite(row), row["confidence"]) for row in rows]
+        ).fetchall()
 
     def appearances(self, entities: Ids = None) -> Iterator[Appearance]:
         # Beside a lone min() or max(), SQLite takes the other columns from that same row.

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from archivekg.domain.script import HAN, fold
-from archivekg.models.words import tokens
+from archivekg.models.words import Segmenter, tokens
 from archivekg.preprocessing.text.cleaning import without_addresses
 
 # Numbers with their units, contractions, and the hiragana of Japanese grammar.
@@ -24,10 +24,13 @@ class Word(NamedTuple):
     position: int
 
 
-def content_words(sentence: str, language: str | None) -> list[Word]:
+def content_words(sentence: str, language: str | None, names: Segmenter | None) -> list[Word]:
+    sentence = without_addresses(sentence)
     return [
         Word(term, token.removesuffix("'s").removesuffix("’s"), position)
-        for position, token in enumerate(tokens(without_addresses(sentence), language))
+        for position, token in enumerate(
+            names.cut(sentence) if names else tokens(sentence, language)
+        )
         if (term := _term(token, language in ("en", "zh")))
     ]
 

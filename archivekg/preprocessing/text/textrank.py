@@ -1,7 +1,7 @@
 """TextRank: PageRank over a record's sentences for its summary, and over its words for keywords."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import ceil
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archivekg.domain.script import HAN
+from archivekg.models.words import Segmenter
 from archivekg.preprocessing.text.sentences import width
 from archivekg.preprocessing.text.terms import Word, content_words
 
@@ -37,10 +38,12 @@ class Digest:
     terms: tuple[tuple[str, int], ...] = ()
 
 
-def digest(sentences: Sequence[str], language: str | None) -> Digest:
+def digest(sentences: Sequence[str], language: str | None, names: Collection[str] = ()) -> Digest:
+    """Each of `names` counts as one word."""
+    segmenter = Segmenter(names) if names else None
     step = max(1, ceil(sum(map(width, sentences)) / _MOST_WIDTH))
     sampled = sentences[::step]
-    words = [content_words(sentence, language) for sentence in sampled]
+    words = [content_words(sentence, language, segmenter) for sentence in sampled]
     counts = Counter(word.term for word in chain.from_iterable(words))
     if not counts:
         return Digest(summary=(0,) if sentences else ())

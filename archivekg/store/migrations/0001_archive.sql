@@ -123,9 +123,8 @@ CREATE TABLE fact (
     relation TEXT NOT NULL,
     tail TEXT NOT NULL,
     origin TEXT NOT NULL,
-    position TEXT,
-    time TEXT,                          -- JSON
-    confidence REAL                     -- null where the statements give it
+    time TEXT,                          -- JSON; both are null where statements give them
+    confidence REAL
 ) WITHOUT ROWID;
 CREATE INDEX fact_by_head ON fact (head);
 CREATE INDEX fact_by_tail ON fact (tail);
@@ -139,9 +138,11 @@ CREATE TABLE statement (
     confidence REAL NOT NULL,
     passage INTEGER NOT NULL,
     fact TEXT,                          -- null if both ends are one entity
+    position TEXT,                      -- as this record words them, so that a fact never
+    time TEXT,                          -- shows words from a record that is hidden
     PRIMARY KEY (record, head, relation, tail)
 ) WITHOUT ROWID;
-CREATE INDEX statement_by_fact ON statement (fact, passage, confidence);
+CREATE INDEX statement_by_fact ON statement (fact, confidence);
 
 CREATE TABLE step (
     inferred TEXT NOT NULL REFERENCES fact (id) ON DELETE CASCADE,
