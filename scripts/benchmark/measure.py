@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,3 +26,7 @@ def timed(job: Callable[[], T]) -> tuple[T, float]:
     started = time.perf_counter()
     result = job()
     return result, time.perf_counter() - started
+
+
+def run_stage(stage: str) -> list[Comparison]:
+    return import_module(f"scripts.benchmark.{stage}").run()

@@ -1,0 +1,84 @@
+"""What the shipped weights find, through the path that ingest uses."""
+
+import opencc
+import pytest
+
+from archivekg import predict_extraction
+from archivekg.domain.labelled import LabelledText
+from archivekg.models.scores import extraction_scores
+from archivekg.pipeline.rows import read_rows
+
+
+def extract(text):
+    (row,) = predict_extraction([{"id": 1, "text": text}])
+    return LabelledText.from_row(row)
+
+
+def relations(text):
+    found = extract(text)
+    return {(found.mentions[h].text, name, found.mentions[t].text) for h, name, t in found.triples}
+
+
+@pytest.mark.parametrize(
+    ("language", "entities", "relations"), [("zh", 0.945, 0.83), ("en", 0.93, 0.79)]
+)
+def test_dev_scores_hold(data, language, entities, relations):
+    rows = list(read_rows(data / f"text/archive-{language}/dev.jsonl.gz"))
+    scores = extraction_scores(
+        [LabelledText.from_row(row) for row in rows],
+        [LabelledText.from_row(row) for row in predict_extraction(rows)],
+    )
+    assert scores["entities"] >= entities
+    assert scores["relations"] >= relations
+
+
+def test_nothing_is_cut_from_a_long_text():
+    filler = " ".join(f"the clerk counted {n} more sacks of grain and" for n in range(300))
+    assert ("Marie Curie", "born_in", "Warsaw") in relations(
+        f"{filler} went home. Marie Curie was born in Warsaw."
+    )
+
+
+def test_a_sentence_with_dozens_of_names_gives_them_all_and_no_nonsense():
+    names = [a + b for a in "王李张刘陈杨赵黄" for b in ("建国", "秀英", "志强", "桂兰", "海涛")]
+    found = extract("在名单上签字的有" + "、".join(names) + "。")
+    assert [mention.text for mention in found.mentions] == names
+    assert not found.triples
+
+
+def test_each_sentence_is_read_in_its_own_language():
+    assert relations("鲁迅出生于绍兴。Charles Darwin was born in Shrewsbury. 他写了很多书。") == {
+        ("鲁迅", "born_in", "绍兴"),
+        ("Charles Darwin", "born_in", "Shrewsbury"),
+    }
+
+
+def test_traditional_script_and_capitals_change_nothing():
+    chinese = "1924年，孙中山在广州创办了黄埔军校。"
+    english = "Secretary of State William Seward visited Alaska in 1869."
+    for plain, other in (
+        (chinese, opencc.OpenCC("s2t").convert(chinese)),
+        (english, english.upper()),
+    ):
+        assert extract(plain).triples
+        assert extract(other).relation_keys() == extract(plain).relation_keys()
+
+
+@pytest.mark.parametrize(
+    ("stated", "unstated"),
+    [
+        ("Helen Keller visited Norway in 1957.", "Helen Keller never visited Norway."),
+        ("Tom Baker met Jane Foster.", "Tom Baker did not meet Jane Foster."),
+        ("刘洋去年访问了法国。", "刘洋计划明年访问法国。"),
+    ],
+)
+def test_what_is_denied_or_planned_is_no_fact(stated, unstated):
+    assert relations(stated)
+    assert not relations(unstated)
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \n", "12345 67890", "\u200b\ufffd", "a" + "+-" * 900, "😀😀"]
+)
+def test_text_without_names_gives_none(text):
+    assert extract(text).mentions == ()
