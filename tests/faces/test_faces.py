@@ -80,7 +80,7 @@ def test_small_faces_in_a_large_photo_are_found(nobody, photo):
     image = np.full((1800, 2400, 3), 90, np.uint8)
     small = np.asarray(Image.fromarray(photo("Colin_Powell", 1)).resize((150, 150)))
     image[900:1050, 1200:1350] = small
-    (face,) = nobody.find(image, upright=True)
+    (face,) = nobody.find(image)
     assert share_inside(face.place.box, (1200, 900, 1350, 1050)) == 1
 
 

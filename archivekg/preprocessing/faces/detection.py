@@ -1,7 +1,7 @@
 """Finds faces with dlib's HOG detector, and cuts them out level."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import dlib
@@ -17,21 +17,21 @@ from archivekg.preprocessing.pages.geometry import (
     rescaled,
     turned,
     turned_back,
-    union,
 )
 
 LANDMARKS = "shape_predictor_5_face_landmarks.dat"
 # The detector's window is 80 pixels, so at most this enlargement finds faces of 40.
 _MOST_SCALE = 2.0
-_GLANCE = 1_000_000
-_MOST_PIXELS = 12_000_000
+# The pixels of a first look, of a second at a photograph every way up, and of a close one.
+_GLANCE, _SIDEWAYS, _CLOSE = 1_000_000, 3_000_000, 8_000_000
 _WINDOW = 80
 # A detection this strong settles which way up the picture is.
 _SURE = 0.5
-_CELL = 16
+_WAYS_UP = 0, 1, 3, 2
+_PATCH = 7
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Sighting:
     box: Box
     strength: float
@@ -46,13 +46,11 @@ class FaceDetector:
 
     def detect(self, image: Pixels, upright: bool) -> list[Sighting]:
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
-        found = []
-        for left, top, right, bottom in _pictures(grey):
-            found += [
-                Sighting(moved(seen.box, 1, left, top), seen.strength, seen.turns)
-                for seen in self._search(grey[top:bottom, left:right], upright)
-            ]
-        return sorted(found, key=lambda seen: seen.box)
+        left, top, right, bottom = map(round, _pictured(grey))
+        if right == left or bottom == top:
+            return []
+        found = self._search(grey[top:bottom, left:right], upright)
+        return sorted(replace(seen, box=moved(seen.box, 1, left, top)) for seen in found)
 
     def chip(self, image: Pixels, seen: Sighting) -> Pixels:
         """The face, aligned by its eyes and nose as the descriptor expects."""
@@ -66,21 +64,30 @@ class FaceDetector:
         return np.asarray(dlib.get_face_chip(around, shape, CHIP_SIZE), np.uint8)
 
     def _search(self, grey: Pixels, upright: bool) -> list[Sighting]:
-        scale = min(_MOST_SCALE, math.sqrt(_GLANCE / pixel_count(grey)))
-        small = rescaled(grey, scale)
+        scale = _scale_for(grey, _GLANCE)
+        found = self._best_way_up(grey, scale, (0,) if upright else _WAYS_UP)
+        if upright:
+            return found
+        if not found and _paper(grey) is None and _scale_for(grey, _SIDEWAYS) > 1.2 * scale:
+            scale = _scale_for(grey, _SIDEWAYS)
+            found = self._best_way_up(grey, scale, _WAYS_UP)
+        # Faces near the smallest size, or none, may mean a group photograph with smaller ones.
+        closer = _scale_for(grey, _CLOSE)
+        smallest = min((seen.box[2] - seen.box[0] for seen in found), default=0)
+        if closer > 1.2 * scale and smallest * scale < 1.5 * _WINDOW:
+            return self._best_way_up(grey, closer, (found[0].turns if found else 0,)) or found
+        return found
+
+    def _best_way_up(self, grey: Pixels, scale: float, ways: tuple[int, ...]) -> list[Sighting]:
+        resized = rescaled(grey, scale)
         best: list[Sighting] = []
-        for turns in (0,) if upright else (0, 1, 3, 2):
-            found = self._scan(small, scale, turns)
+        for turns in ways:
+            found = self._scan(resized, scale, turns)
             # Most pictures are upright, so a faint face on its side is more likely no face.
             if _strongest(found) > max(_strongest(best), _SURE / 2 if turns else 0):
                 best = found
             if _strongest(best) >= _SURE:
                 break
-        # Faces near the smallest size, or none, may mean a group photograph with smaller ones.
-        closer = min(_MOST_SCALE, 2.5 * scale, math.sqrt(_MOST_PIXELS / pixel_count(grey)))
-        smallest = min((seen.box[2] - seen.box[0] for seen in best), default=0)
-        if closer > 1.2 * scale and smallest * scale < 1.5 * _WINDOW:
-            return self._scan(rescaled(grey, closer), closer, best[0].turns if best else 0)
         return best
 
     def _scan(self, grey: Pixels, scale: float, turns: int) -> list[Sighting]:
@@ -97,30 +104,35 @@ class FaceDetector:
         ]
 
 
+def _scale_for(grey: Pixels, pixels: int) -> float:
+    return min(_MOST_SCALE, math.sqrt(pixels / pixel_count(grey)))
+
+
+def _paper(grey: Pixels) -> float | None:
+    """The tone of the paper, if the image is mostly bare paper."""
+    sample = grey[::4, ::4]
+    paper = float(np.quantile(sample, 0.75))
+    return paper if paper >= 128 and (sample > 0.9 * paper).mean() >= 0.5 else None
+
+
 def _strongest(found: list[Sighting]) -> float:
     return max((seen.strength for seen in found), default=0.0)
 
 
-def _pictures(grey: Pixels) -> list[tuple[int, int, int, int]]:
-    """The parts of an image that are not paper and print, so that a page of text costs nothing."""
-    height, width = grey.shape
-    scale = min(1.0, math.sqrt(_GLANCE / pixel_count(grey)))
+def _pictured(grey: Pixels) -> Box:
+    """The part of an image that is not paper and print, so that a page of text costs little."""
+    whole = 0, 0, grey.shape[1], grey.shape[0]
+    scale = min(1.0, _scale_for(grey, _GLANCE))
     small = rescaled(grey, scale)
-    paper = float(np.quantile(small[::4, ::4], 0.75))
-    bare = small > 0.88 * paper
-    if paper < 128 or bare.mean() < 0.5:
-        return [(0, 0, width, height)]
-    # Paper shows between letters everywhere. In a picture there are patches without any.
-    shaded = cv2.erode((~bare).view(np.uint8), np.ones((7, 7), np.uint8))
-    reach = np.ones((3 * _CELL, 3 * _CELL), np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(shaded, reach))
-    solid = np.bincount(labels[shaded > 0], minlength=len(stats))
-    boxes = [
-        (x / scale, y / scale, (x + w) / scale, (y + h) / scale)
-        for (x, y, w, h, _), count in zip(stats[1:].tolist(), solid[1:], strict=True)
-        if count >= 40
-    ]
-    if not boxes:
-        return []
-    left, top, right, bottom = map(round, union(boxes))
-    return [(left, top, right, bottom)]
+    if (paper := _paper(small)) is None:
+        return whole
+    # Print is ink and paper, with grey only at its edges. A picture has patches of grey.
+    toned = (small < 0.9 * paper) & (small > 0.1 * paper)
+    patches = cv2.erode(toned.view(np.uint8), np.ones((_PATCH, _PATCH), np.uint8), borderValue=(0,))
+    if cv2.countNonZero(patches) < _WINDOW:
+        return 0, 0, 0, 0
+    x, y, width, height = cv2.boundingRect(patches)
+    # Hair and highlights lie outside the grey.
+    margin = _WINDOW / 2 + min(width, height) / 4
+    around = x - margin, y - margin, x + width + margin, y + height + margin
+    return intersection(moved(around, 1 / scale), whole)

@@ -24,7 +24,7 @@ class FaceFinder:
         self._matcher = Matcher(gallery) if any(gallery.values()) else None
 
     def find(self, image: Pixels, *, upright: bool = False) -> list[Face]:
-        """Faces from left to right. `upright` saves looking sideways, as in a video frame."""
+        """Faces from left to right. `upright` takes one quick look, as suits a video frame."""
         faces = []
         for seen in self._detector.detect(image, upright):
             match = self._matcher.match(self._describe(image, seen)) if self._matcher else None

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from archivekg.preprocessing.pages.geometry import Pixels, Strip, rescaled
 from archivekg.preprocessing.pages.runtime import Network, read_ocr_model
 
-_TILE = 1024
+_TILE = 768
 _OVERLAP = 64
 # Input sizes are rounded up to this, since each new size costs compilation time and memory.
 _STEP = 64

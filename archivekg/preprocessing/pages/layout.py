@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from archivekg.domain.records import Place, Segment
+from archivekg.preprocessing.pages.fragments import join_fragments
 from archivekg.preprocessing.pages.geometry import rounded
 from archivekg.preprocessing.pages.lines import (
     INDENT,
@@ -13,7 +14,6 @@ from archivekg.preprocessing.pages.lines import (
     Inscription,
     Line,
     alike,
-    join_fragments,
     straighten,
 )
 from archivekg.preprocessing.pages.order import reading_order

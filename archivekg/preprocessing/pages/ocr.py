@@ -38,11 +38,12 @@ RECOGNITION_MODEL = "models/PP-OCRv6_rec_small.onnx"
 _GLANCE = 700_000
 _LEAST_SCALE = 1 / 3
 # If lines are thinner than the first figure there, look again with them as thick as the second.
-_THIN, _THICK = 16, 24
+_THIN, _THICK = 12, 20
 _MOST_SCALE = 3
 _MOST_PIXELS = 60_000_000
 # The share of a detected strip's thickness that is blank.
 _MARGIN = 0.3
+_SURE = 0.95
 _FRAME_PIXELS = 400_000
 
 Found = list[tuple[Strip, Transcript]]
@@ -82,9 +83,13 @@ class Ocr:
         self, image: Pixels, strips: list[Strip], orientation: Orientation
     ) -> list[Inscription]:
         strips = [strip if strip.elongated else _upright(strip) for strip in strips]
-        found = list(zip(strips, self.recogniser.read(image, strips), strict=True))
-        if not orientation.vertical:
-            self._try_upwards(image, found)
+        texts = self.recogniser.read(image, strips)
+        found = [
+            self._second_look(image, strip, text)
+            if strip.tall and not orientation.vertical
+            else (strip, text)
+            for strip, text in zip(strips, texts, strict=True)
+        ]
         pieces = [
             (piece, text._replace(text=words))
             for strip, text in _legible(found)
@@ -94,14 +99,15 @@ class Ocr:
             pieces = _with_headings_turned(pieces)
         return [_inscription(*piece, image, orientation.turns) for piece in pieces]
 
-    def _try_upwards(self, image: Pixels, found: Found) -> None:
-        """A margin note or a chart's label may run up the page as well as down."""
-        doubtful = [i for i, (s, text) in enumerate(found) if s.tall and text.confidence < 0.95]
-        upward = [found[index][0].reversed() for index in doubtful]
-        texts = self.recogniser.read(image, upward)
-        for index, strip, text in zip(doubtful, upward, texts, strict=True):
-            if text.evidence > found[index][1].evidence:
-                found[index] = strip, text
+    def _second_look(
+        self, image: Pixels, strip: Strip, text: Transcript
+    ) -> tuple[Strip, Transcript]:
+        """On a level page, a tall strip may be one narrow character, or a note that runs upwards."""
+        others = [_upright(strip)] if strip.length < 2.5 * strip.thickness else []
+        if text.confidence < _SURE:
+            others.append(strip.reversed())
+        readings = [*zip(others, self.recogniser.read(image, others), strict=True), (strip, text)]
+        return max(readings, key=lambda reading: round(reading[1].evidence, 1))
 
 
 def _model(given: str, default: str) -> Path:

@@ -2,22 +2,25 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from archivekg.domain.errors import ModelUnavailable
 from archivekg.preprocessing.pages.geometry import Pixels, Strip
-from archivekg.preprocessing.pages.runtime import Floats, Network, read_ocr_model
+from archivekg.preprocessing.pages.runtime import Floats, Network, openvino, read_ocr_model
 
 _HEIGHT = 48
 # The model gives one guess for every so many pixels of width.
 _FRAME = 8
 # Characters after this one are as wide as they are high.
 _WIDE = "\u2e7f"
+# How far below the blank a space may score, as a logit.
+_SPACE_BIAS = 2.0
 _MAX_WIDTH = 6400
 _ALPHABET = ["framework", "character"]
 # Lines are narrowed a little, which saves time and reads no worse.
@@ -68,27 +71,50 @@ class Recogniser:
         letters = model.get_rt_info(_ALPHABET).astype(str).removesuffix("\n").split("\n")
         self._alphabet = ["", *letters, " "]
         self._known = frozenset(self._alphabet)
+        # Softmax over every frame and character is a tenth of the work, and few frames need it.
+        last = model.get_results()[0].input_value(0).get_node()
+        if last.get_type_name() == "Softmax":
+            model = openvino.Model([last.input_value(0)], model.get_parameters())
         self._network = Network(model)
 
     def read(self, image: Pixels, strips: Iterable[Strip]) -> list[Transcript]:
-        return self._network.map(strips, lambda strip: _cut(image, strip), self._decode)
+        strips = list(strips)
+        # Lines of one width follow one another, which saves OpenVINO planning for each afresh.
+        ordered = sorted(strips, key=lambda strip: -strip.length / strip.thickness)
+        texts = self._network.map(ordered, lambda strip: _cut(image, strip), self._decode)
+        found = dict(zip(ordered, texts, strict=True))
+        return [found[strip] for strip in strips]
 
     def knows(self, text: str) -> bool:
         """Whether the text is mostly in characters that the model can write."""
         letters = [character for character in text if character.isalpha()]
         return 2 * sum(letter in self._known for letter in letters) >= len(letters)
 
-    def _decode(self, chances: Floats) -> Transcript:
-        best = chances.argmax(axis=1)
-        starts = np.flatnonzero(np.diff(best, prepend=0))
-        if not best.any():
-            return Transcript("", 0.0)
-        written = best[starts] > 0
+    def _decode(self, scores: Floats) -> Transcript:
+        best = scores.argmax(axis=1)
+        self._restore_spaces(best, scores)
+        peaks = scores[np.arange(len(best)), best]
         # A character that spans several frames is as sure as its best frame.
-        sure = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)[written]
-        text = "".join(self._alphabet[index] for index in best[starts[written]])
-        offsets = (starts[written] + 0.5) * _FRAME / _HEIGHT / _SQUEEZE
-        return Transcript(text, min(1.0, float(sure.mean())), tuple(offsets.tolist()))
+        runs = groupby(range(len(best)), best.__getitem__)
+        frames = np.array([max(run, key=peaks.__getitem__) for letter, run in runs if letter], int)
+        if not len(frames):
+            return Transcript("", 0.0)
+        odds = scores[frames]
+        odds -= odds.max(axis=1, keepdims=True)
+        confidence = float(np.mean(1 / np.exp(odds, out=odds).sum(axis=1)))
+        text = "".join(self._alphabet[letter] for letter in best[frames])
+        offsets = (frames + 0.5) * _FRAME / _HEIGHT / _SQUEEZE
+        return Transcript(text, confidence, tuple(offsets.tolist()))
+
+    def _restore_spaces(self, best: NDArray[np.intp], scores: Floats) -> None:
+        """In tight Latin print the model often rates a space just below no character at all."""
+        doubt = scores[:, 0] - scores[:, -1]
+        for before, after in pairwise(np.flatnonzero(best).tolist()):
+            pair = self._alphabet[best[before]] + self._alphabet[best[after]]
+            if after > before + 1 and pair.isascii() and pair.isalpha():
+                frame = before + 1 + doubt[before + 1 : after].argmin()
+                if doubt[frame] < _SPACE_BIAS:
+                    best[frame] = len(self._alphabet) - 1
 
 
 def _cut(image: Pixels, strip: Strip) -> Pixels:
@@ -99,9 +125,12 @@ def _cut(image: Pixels, strip: Strip) -> Pixels:
     size = np.array([width, _HEIGHT]) * times
     cos, sin = math.cos(math.radians(strip.angle)), math.sin(math.radians(strip.angle))
     axes = np.array([[cos, -sin], [sin, cos]]) * (strip.length, strip.thickness) / size
-    origin = np.array([strip.x, strip.y]) - 0.5 - axes @ ((size - 1) / 2)
+    # OpenCV cannot warp from an image as long as a scroll.
+    left, top, right, bottom = (max(0, round(side)) for side in strip.box)
+    left, top = max(0, left - 2), max(0, top - 2)
+    origin = np.array([strip.x - left, strip.y - top]) - 0.5 - axes @ ((size - 1) / 2)
     level = cv2.warpAffine(
-        image,
+        image[top : bottom + 2, left : right + 2],
         np.column_stack([axes, origin]),
         size.tolist(),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,

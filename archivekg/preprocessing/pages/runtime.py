@@ -88,7 +88,8 @@ class Network:
             finally:
                 self._idle.put(request)
 
-        if self._threads == 1:
+        items = list(items)
+        if self._threads == 1 or len(items) < 2:
             return [run(item) for item in items]
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(run, items))
