@@ -10,6 +10,11 @@ services:
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      # Stops Neo4j Browser from loading analytics scripts and fonts from the internet.
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src 'self'
+        ws://127.0.0.1:7687 http://127.0.0.1:7687 ws://localhost:7687 http://localhost:7687
     volumes:
       - neo4j-data:/data
     healthcheck:

@@ -17,6 +17,7 @@ POM = Path(__file__).resolve().with_name("pom.xml")
 FOLDER = POM.parents[2] / ".neo4j"
 HOST = "127.0.0.1"
 WAIT_SECONDS = 300
+# The content policy stops Neo4j Browser from loading analytics scripts and fonts from the internet.
 CONFIGURATION = """\
 server.default_listen_address={host}
 server.default_advertised_address={host}
@@ -30,6 +31,9 @@ db.tx_log.rotation.retention_policy=keep_none
 dbms.usage_report.enabled=false
 server.bolt.telemetry.enabled=false
 client.allow_telemetry=false
+dbms.security.http_static_content_security_policy_header=default-src 'self'; \
+img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; \
+frame-ancestors 'none'; connect-src 'self' ws://{host}:{bolt_port} http://{host}:{bolt_port}
 """
 JAVA_OPTIONS = [
     "-Xmx2g",
@@ -71,7 +75,7 @@ class Server:
         self._configuration = self.home / "conf" / "neo4j.conf"
         self._output = self.home / "output.log"
 
-    def start(self, bolt_port: int, http_port: int) -> None:
+    def start(self, bolt_port: int, http_port: int, *java_options: str) -> None:
         """Returns when the server answers. One that is running is left as it is."""
         if self._pid():
             return
@@ -79,7 +83,7 @@ class Server:
             raise ServerError(f"install Java 17 or 21 and Maven; not found: {', '.join(missing)}")
         for port in (bolt_port, http_port):
             _require_free(port)
-        java = ["java", *JAVA_OPTIONS, "-cp", str(fetch_jars() / "*")]
+        java = ["java", *JAVA_OPTIONS, *java_options, "-cp", str(fetch_jars() / "*")]
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._configuration.parent.mkdir(exist_ok=True)
         self._configuration.write_text(
@@ -159,7 +163,8 @@ def temporary_server() -> Iterator[Server]:
         try:
             with socket.create_server((HOST, 0)) as bolt, socket.create_server((HOST, 0)) as http:
                 ports = bolt.getsockname()[1], http.getsockname()[1]
-            server.start(*ports)
+            # In so short a life, the optimising compiler costs more time than it wins back.
+            server.start(*ports, "-XX:TieredStopAtLevel=1")
             yield server
         finally:
             server.stop()

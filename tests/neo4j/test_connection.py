@@ -36,6 +36,11 @@ def test_a_server_that_is_down_is_named(graph, scheme):
             sync(graph, Neo4jTarget(uri))
 
 
+def test_a_host_that_cannot_be_looked_up_is_named(graph):
+    with pytest.raises(ArchiveKGError, match="NEO4J_URI"):
+        sync(graph, Neo4jTarget("bolt://.."))
+
+
 def test_a_server_that_hangs_is_given_up(graph, monkeypatch):
     monkeypatch.setattr(connection, "_PATIENCE_SECONDS", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as silent:

@@ -1,5 +1,6 @@
 """The server that scripts/neo4j runs."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -20,9 +21,10 @@ def test_it_listens_on_loopback_and_reports_to_nobody(cypher):
     assert settings["dbms.usage_report.enabled"] == settings["client.allow_telemetry"] == "false"
 
 
-def test_it_serves_neo4j_browser(server):
+def test_it_serves_neo4j_browser_with_no_outside_scripts(server):
     with build_opener(ProxyHandler({})).open(server.browser_url()) as page:
         assert b"Neo4j Browser" in page.read()
+        assert not re.search(r"https:|\.com|\.io", page.headers["Content-Security-Policy"])
 
 
 def test_starting_it_again_prints_its_settings(server):

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from neo4j import Driver, Session
 
 _PATIENCE_SECONDS = 5
-_ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.]+\])(:\d{1,5})?/?")
+_ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.]+\])(:\d{1,5})?/?(\?.+)?")
 
 # Without a handler, Python would print the driver's retries to stderr.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -40,14 +40,19 @@ class Neo4jTarget:
         """A session in which the driver's failures become errors that a user can act on."""
         from neo4j.exceptions import DriverError, Neo4jError
 
-        with self._driver() as driver:
+        with ExitStack() as stack:
             try:
+                driver = stack.enter_context(self._driver())
                 # Unlike a transaction, this is not retried, so a dead server is reported at once.
                 driver.verify_connectivity()
+            # Some failed look-ups of a host come as ValueError.
+            except (DriverError, Neo4jError, ValueError) as error:
+                raise self._failure(error) from error
+            try:
                 with driver.session(database=self.database) as session:
                     yield session
             except (DriverError, Neo4jError) as error:
-                raise ArchiveKGError(f"Neo4j at {self.uri} {self._explain(error)}") from error
+                raise self._failure(error) from error
 
     def _driver(self) -> "Driver":
         from neo4j import GraphDatabase
@@ -67,6 +72,9 @@ class Neo4jTarget:
             connection_acquisition_timeout=_PATIENCE_SECONDS,
             max_transaction_retry_time=_PATIENCE_SECONDS,
         )
+
+    def _failure(self, error: Exception) -> ArchiveKGError:
+        return ArchiveKGError(f"Neo4j at {self.uri} {self._explain(error)}")
 
     def _explain(self, error: Exception) -> str:
         from neo4j.exceptions import AuthError, Neo4jError
