@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from archivekg.domain.errors import ArchiveKGError, UsageError
+from archivekg.domain.ids import stable_id
 from archivekg.domain.reports import ArchiveStatus, Dossier, Hit, IngestReport
 from archivekg.domain.settings import Settings
 from archivekg.exchange.jsonl import write_jsonl
@@ -15,7 +16,7 @@ from archivekg.people import People
 from archivekg.pipeline.progress import Listener, Progress, silent
 from archivekg.store import batches, dossier, gallery, search
 from archivekg.store.access import Audience
-from archivekg.store.database import connect, transaction
+from archivekg.store.database import connect, put_setting, setting, transaction
 from archivekg.store.neo4j.connection import Neo4jTarget
 from archivekg.store.view import GraphView, snapshot
 
@@ -69,8 +70,11 @@ class Archive:
         target = Neo4jTarget.from_environment()
         if target is None:
             return None
+        # A server that was last given the public graph is not sent more unasked.
+        with connect(self.folder) as db:
+            public = setting(db, _last_audience(target)) == "public"
         try:
-            report = self.sync_neo4j(target)
+            report = self.sync_neo4j(target, "public" if public else "export")
         except ArchiveKGError as error:
             return f"not synced: {error}. The archive is complete; run `archivekg neo4j sync` later"
         return f"synced: {report.written} written, {report.removed} removed"
@@ -122,7 +126,14 @@ class Archive:
         from archivekg.store.neo4j.sync import sync
 
         self._progress(Progress("Syncing Neo4j", 0, 1))
-        with self.graph(audience) as view:
-            report = sync(view, target)
+        with connect(self.folder) as db:
+            put_setting(db, _last_audience(target), audience)
+            with snapshot(db, audience) as view:
+                report = sync(view, target)
         self._progress(Progress("Syncing Neo4j", 1, 1))
         return report
+
+
+def _last_audience(target: Neo4jTarget) -> str:
+    """The setting's name. It is a digest, as a mistyped address can hold a password."""
+    return stable_id("neo4j_audience", target.uri, target.database)

@@ -55,9 +55,11 @@ def test_a_restricted_record_is_there_only_on_request(archive, configured, comma
     assert everything("--public") == "[]"
 
 
-def test_ingest_syncs_by_itself(archive, configured, cypher):
-    archive.ingest(archive.folder.parent / "cai.txt")
-    assert cypher("MATCH (r:ArchiveRecord) RETURN count(r)") == [[2]]
+def test_ingest_syncs_by_itself_and_never_widens_the_audience(archive, configured, cypher):
+    for last, records in (("public", 0), ("staff", 2)):
+        archive.sync_neo4j(audience=last)
+        archive.ingest(archive.folder.parent / "cai.txt")
+        assert cypher("MATCH (r:ArchiveRecord) RETURN count(r)") == [[records]]
 
 
 def test_ingest_goes_on_when_neo4j_refuses(archive, configured, command, monkeypatch):
