@@ -19,7 +19,7 @@ _RECORDING = DATA / "media/speech/zh/long/aishell_news_joined.opus"
 _WIDTH, _HEIGHT, _FRAME_RATE = 640, 120, 5
 _SIGNAL_TO_NOISE_DB = 8
 # Noisy subtitles are shrunk by this much and enlarged again, as on a worn tape.
-_SHRINK, _GRAIN = 0.4, 10
+_SHRINK, _GRAIN = 0.29, 11
 
 
 @dataclass(frozen=True)

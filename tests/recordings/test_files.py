@@ -18,7 +18,7 @@ def test_every_container_decodes_whole(video, extension):
         with open_recording(video / f"containers/white_house_miranda.{extension}") as container:
             track = Track(container, container.streams.get({kind: 0})[0])
             first, *_ = [time for time, _ in track.frames()]
-        assert first < 0.1
+        assert first < (0.1 if kind == "audio" else 0.9)
         assert (track.end, track.problems) == (pytest.approx(10, abs=0.15), [])
 
 

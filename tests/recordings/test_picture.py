@@ -137,7 +137,7 @@ def test_a_face_over_several_keyframes_is_one_sighting(engines, data, tmp_path):
     def photos(name):
         return [next(open_pages(p)) for p in sorted((data / "media/faces" / name).iterdir())]
 
-    known, other = photos("Colin_Powell"), photos("Joe_Biden")
+    known, other = photos("Colin_Powell"), photos("Jiang_Zemin")
 
     def frame(time):
         picture = STILL.copy()

@@ -40,7 +40,7 @@ def voiced(found):
         (
             "hiss_beside.wav",
             "-f lavfi -i anoisesrc=d=11:r=16000:a=0.9:seed=1 "
-            "-filter_complex [0]volume=0.05[a];[a][1]amerge",
+            "-filter_complex [0]volume=0.05[a];[a][1]join=2:stereo",
         ),
     ],
 )
@@ -53,7 +53,9 @@ def test_no_speech_is_lost_to_a_layout_or_rate(ffmpeg, jfk, name, options):
 
 
 def test_a_speaker_on_each_channel_is_kept(ffmpeg, jfk):
-    graph = "-filter_complex [0]apad=whole_dur=23[a];[0]adelay=12000,volume=0.1[b];[a][b]amerge"
+    graph = (
+        "-filter_complex [0]apad=whole_dur=23[a];[0]adelay=12000,volume=0.1[b];[a][b]join=2:stereo"
+    )
     found, _ = listen(ffmpeg("two.wav", jfk, graph))
     assert voiced(found) == pytest.approx(2 * voiced(listen(jfk)[0]), rel=0.15)
 
@@ -117,9 +119,7 @@ def test_stretches_do_not_depend_on_where_blocks_end(jfk):
     for cut in np.random.default_rng(0).integers(RATE, 10 * RATE, 5):
         found = list(stretches([Sound(0, samples[:cut]), Sound(cut / RATE, samples[cut:])]))
         assert voiced(found) == pytest.approx(voiced(whole), rel=0.15)
-        assert all(
-            a.sound.end <= b.sound.start + 1e-6 for a, b in pairwise(found)
-        )
+        assert all(a.sound.end <= b.sound.start + 1e-6 for a, b in pairwise(found))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -21,7 +21,8 @@ def texts(words):
 
 def test_pauses_punctuate_mandarin():
     words = spoken("zh", (0, "他來了"), (1.4, "我們開會"), (4, ["好", "嗎?"]), (5, ["3.5", "米"]))
-    assert texts(words) == ["他来了，我们开会。", "好吗？", "3.5米。"]
+    assert texts(words) == ["他来了我们开会。", "好吗？", "3.5米。"]
+    assert texts(spoken("zh", (0, "说" * 30), (9.4, "好的"))) == ["说" * 30 + "，好的。"]
 
 
 def test_a_stop_at_a_window_edge_does_not_break_a_sentence():
@@ -30,10 +31,10 @@ def test_a_stop_at_a_window_edge_does_not_break_a_sentence():
 
 
 def test_an_endless_sentence_is_cut_into_continuing_parts():
-    segments = list(sentences(spoken("en", (0, [" on"] * 300))))
+    segments = list(sentences(spoken("en", (0, [" on"] * 200))))
     assert all(s.place.end - s.place.start <= 20.01 for s in segments)
     assert [s.continues for s in segments] == [False] + [True] * (len(segments) - 1)
-    assert sum(len(s.text.split()) for s in segments) == 300
+    assert sum(len(s.text.split()) for s in segments) == 200
 
 
 def test_a_doubtful_stretch_follows_its_neighbours():

@@ -58,7 +58,7 @@ class Hints:
         found: list[Respelling] = []
         for row, column in sorted(np.argwhere(likeness), key=lambda at: -int(likeness[*at])):
             run, name = runs[row], self._names[column]
-            start, end = run[0].start, run[-1].end
+            start, end = run[0].start, run[-1].end - 2 * run[-1].key.endswith("'s")
             free = all(end <= first or start >= last for first, last in taken)
             if free and _may_stand_for(name, run, likeness[row, column]):
                 taken.append((start, end))

@@ -1,5 +1,6 @@
 """Transcribes one recording's sound, each stretch in its own language."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from functools import cached_property
 from itertools import groupby, islice, pairwise
 
 from archivekg.domain.records import Segment
+from archivekg.domain.script import HAN_RANGES
 from archivekg.domain.settings import Settings
 from archivekg.preprocessing.speech import languages
 from archivekg.preprocessing.speech.convert import prepare
@@ -19,13 +21,16 @@ from archivekg.preprocessing.speech.windows import Window, pack
 
 # The decoder's time goes into reading its weights, which a batch does once for all.
 _BATCH = 6
-_CAREFUL_BEAMS = 5
+# For the same reason, beam search costs little more than greedy search on a window by itself.
+_BEAMS = 5
 # Whisper continues in the style of its prompt: here simplified script, with punctuation.
 _PROMPTS = {"zh": "以下是普通话的句子。"}
 # Whisper's own marks of a failed decoding: text that compresses too well, and unlikely text.
 _REPETITIVE, _UNLIKELY = 2.4, -1.0
 # Where Whisper thinks that nobody speaks, only text that it is sure of is believed.
 _NO_SPEECH, _SURE = 0.6, -0.35
+# People do repeat themselves, but a short window's decoder does so more often.
+_SAID_TWICE = re.compile(rf"([{HAN_RANGES}]{{5,}}|\w.{{15,}})\W*\1", re.IGNORECASE)
 # No word lasts this many seconds: speech was skipped there.
 _SKIPPED = 2.5
 # Nobody says this many words in this many seconds.
@@ -95,13 +100,14 @@ class Recognizer:
             for index, heard in enumerate(batch):
                 yield from self._checked(heard, decoded[index], unclear)
 
-    def _decode(self, windows: Sequence[Encoded], language: str, beams: int = 1) -> list[Decoded]:
+    def _decode(self, windows: Sequence[Encoded], language: str) -> list[Decoded]:
+        beams = _BEAMS if len(windows) == 1 else 1
         return self._whisper.decode(windows, language, _PROMPTS.get(language, ""), beams)
 
     def _checked(self, heard: _Heard, decoded: Decoded, unclear: list[float]) -> list[Word]:
         """The window's words. If the quick decoding failed, slower ways are tried."""
         run, language = heard.window.stretches, heard.language
-        if _is_plausible(decoded):
+        if _is_plausible(decoded) and not _SAID_TWICE.search(decoded.text):
             pieces = self._align(heard, decoded)
             if _fits(heard.window, pieces):
                 return _located(heard, pieces)
@@ -115,7 +121,7 @@ class Recognizer:
             ]
         # The conditions that Whisper was trained in have the last word.
         heard = self._hear(run, language, full_length=True)
-        [decoded] = self._decode([heard.encoded], language, _CAREFUL_BEAMS)
+        [decoded] = self._decode([heard.encoded], language)
         if _is_plausible(decoded):
             return _located(heard, self._align(heard, decoded))
         if decoded.no_speech < _NO_SPEECH:

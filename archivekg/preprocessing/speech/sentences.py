@@ -14,7 +14,10 @@ from archivekg.preprocessing.text.sentences import split_sentences
 # A pause of this many seconds ends a sentence in any language.
 _LONG_PAUSE = 2.0
 # Where Mandarin comes without punctuation, these pauses stand for a full stop and a comma.
-_STOP_PAUSE, _COMMA_PAUSE = 0.7, 0.35
+_STOP_PAUSE, _COMMA_PAUSE = 0.7, 0.3
+# A mark in the wrong place breaks a name, so none follows a mere blip of sound, and a comma only
+# ends a long run of characters.
+_BLIP, _LONG_RUN = 0.25, 20
 _LONGEST_SEGMENT = 20.0
 _HALF_WIDTH = re.compile(rf"(?<=[{HAN_RANGES}])[,.?!;:]|[,?!;]$(?<!\d,)")
 _FULL_STOP = re.compile(r"(?<=[a-z]{3})\.+$")
@@ -90,14 +93,16 @@ def _without_false_stop(word: Word, following: Word) -> Word:
 
 
 def _written_as_mandarin(words: Sequence[Word]) -> list[Word]:
-    pauses = [*(_pause(*pair) for pair in pairwise(words)), _LONG_PAUSE]
-    written = []
+    pauses = [*(_pause(*pair) for pair in pairwise(words)), 0.0]
+    written, run = [], 0
     for word, pause in zip(words, pauses, strict=True):
         text = _HALF_WIDTH.sub(lambda mark: mark[0].translate(_FULL_WIDTH), simplified(word.text))
-        if pause >= _STOP_PAUSE and (text[-1].isalnum() or text[-1] in "，、"):
+        stops = pause >= _STOP_PAUSE and word.stretch[1] - word.stretch[0] > _BLIP
+        if (stops or word is words[-1]) and (text[-1].isalnum() or text[-1] in "，、"):
             text = text.rstrip("，、") + "。"
-        elif pause >= _COMMA_PAUSE and text[-1].isalnum():
+        elif pause >= _COMMA_PAUSE and run >= _LONG_RUN and text[-1].isalnum():
             text += "，"
+        run = run + len(text) if text[-1].isalnum() else 0
         written.append(replace(word, text=text))
     return written
 

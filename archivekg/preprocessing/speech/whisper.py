@@ -21,11 +21,11 @@ from archivekg.preprocessing.speech.sound import RATE, Samples
 FRAME_RATE = 50
 _FULL_SECONDS = 30
 # Silence after the speech tells the decoder to stop. Whisper was trained with enough of it to
-# fill 30 seconds, but a few do nearly as well, and the work shrinks with the length. A window
-# gets the most, unless that would take it past the length at which attention gets costly.
-_LEAST_SILENCE, _MOST_SILENCE, _CHEAP_SECONDS = 1, 3, 14
-# A sample of this many vectors tells a stretch's language. Neither it nor a window may be 80 or
-# 128 long: CTranslate2 takes those for a spectrogram's bands, and would encode them again.
+# fill 30 seconds, but half of that length does as well, for a third of the work. Much shorter,
+# and the decoder starts to repeat itself.
+_LEAST_SILENCE, _LEAST_SECONDS = 1, 15
+# A sample of this many vectors tells a stretch's language. It must not be 80 or 128:
+# CTranslate2 takes those for a spectrogram's bands, and would encode them again.
 _LANGUAGE_SAMPLE = 100
 # More than anyone can say, to end a decoder that repeats itself. Other scripts need many more.
 _TOKENS_A_SECOND = {"en": 7, "zh": 11}
@@ -65,9 +65,8 @@ class Whisper:
         )
 
     def encode(self, samples: Samples, full_length: bool = False) -> Encoded:
-        seconds = len(samples) / RATE
-        silence = min(max(_CHEAP_SECONDS - seconds, _LEAST_SILENCE), _MOST_SILENCE)
-        frames = int((_FULL_SECONDS if full_length else seconds + silence) * FRAME_RATE)
+        seconds = max(len(samples) / RATE + _LEAST_SILENCE, _LEAST_SECONDS)
+        frames = int((_FULL_SECONDS if full_length else seconds) * FRAME_RATE)
         padded = np.pad(samples, (0, frames * RATE // FRAME_RATE - len(samples)))
         features = self._features(padded)[None, :, : 2 * frames]
         return np.array(self._model.encode(_view(features), to_cpu=True))[0]

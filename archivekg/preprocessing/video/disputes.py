@@ -11,8 +11,11 @@ from archivekg.preprocessing.video.matching import sound_likeness
 # The English encoder for names has no language-model head, so English needs a model of its own.
 ENGLISH_MODEL = "distilbert/distilbert-base-uncased"
 
-# Log-odds in favour of the written words.
-_BIAS, _FLUENCY, _TRUST, _HOMOPHONE, _LENGTH = 0.0, 0.3, 1.0, 3.0, 1.0
+# Log-odds in favour of the written words. Homophones count for them, since a recogniser of speech
+# confuses those and OCR does not.
+_BIAS, _FLUENCY, _TRUST, _HOMOPHONY = -0.7, 0.26, 0.5, 2.8
+# The language model's say is bounded, or it would overrule a clear subtitle for a rare name.
+_MOST_FLUENCY = 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +42,6 @@ class Dispute:
 
 
 def prefers_written(dispute: Dispute, text: str, settings: Settings) -> bool:
-    fluency, trust, homophone, length = evidence(dispute, text, settings)
-    odds = _BIAS + _FLUENCY * fluency + _TRUST * trust + _HOMOPHONE * homophone + _LENGTH * length
-    return odds > 0
-
-
-def evidence(dispute: Dispute, text: str, settings: Settings) -> tuple[float, float, float, float]:
     # Imported here, as it loads torch, which a recording without a dispute does not need.
     from archivekg.preprocessing.video import language_model
 
@@ -52,12 +49,10 @@ def evidence(dispute: Dispute, text: str, settings: Settings) -> tuple[float, fl
     model = language_model.load(settings.zh_encoder if HAN.search(text) else ENGLISH_MODEL)
     heard_score, written_score = model.scores(before, [heard, written], after)
     heard_keys, written_keys = ([unit.key for unit in units(words)] for words in (heard, written))
-    return (
-        written_score - heard_score,
-        _log_odds(dispute.screen_confidence) - _log_odds(dispute.speech_confidence),
-        sound_likeness(heard_keys, written_keys),
-        len(written_keys) - len(heard_keys),
-    )
+    fluency = min(max(written_score - heard_score, -_MOST_FLUENCY), _MOST_FLUENCY)
+    trust = _log_odds(dispute.screen_confidence) - _log_odds(dispute.speech_confidence)
+    homophony = sound_likeness(heard_keys, written_keys)
+    return _BIAS + _FLUENCY * fluency + _TRUST * trust + _HOMOPHONY * homophony > 0
 
 
 def _log_odds(confidence: float) -> float:

@@ -47,6 +47,9 @@ class _Look:
     def lost(self, sample: Sample) -> Bits:
         return self.strokes & changed(sample.hash, self.hash, self.region)
 
+    def stays(self, sample: Sample) -> bool:
+        return np.count_nonzero(self.lost(sample)) <= _GONE * np.count_nonzero(self.strokes)
+
 
 class Lines:
     def __init__(self) -> None:
@@ -75,16 +78,27 @@ class Lines:
             region = sample.region(box)
             found[line] = _Look(sample.hash, region, _ink(sample, region))
         self._last_read = list(found)
+        # A line that OCR missed this time is still watched, but from how it looks now.
+        for line, look in self._showing.items():
+            if look.stays(sample):
+                kept = look.strokes & ~look.lost(sample)
+                self._showing[line] = replace(look, strokes=kept)
         self._showing |= found
         return [look.region for line, look in found.items() if line.readings == 1]
+
+    def edited(self, sample: Sample) -> bool:
+        """Whether one character of a line has changed, which may be too little for the hashes."""
+        for look in self._showing.values():
+            lost = look.lost(sample)
+            if densest(lost) >= max(_EDITED, np.count_nonzero(lost)):
+                return True
+        return False
 
     def watch(self, sample: Sample) -> None:
         """Extends the lines still on show. Their strokes tell when they go, without any OCR."""
         for line, look in list(self._showing.items()):
-            strokes = np.count_nonzero(look.strokes)
-            stays = np.count_nonzero(look.lost(sample)) <= _GONE * strokes
             # Moving text has no resting strokes to watch; it lasts while keyframes show it.
-            if stays and (strokes or line in self._last_read):
+            if look.stays(sample) and (look.strokes.any() or line in self._last_read):
                 line.end = sample.end
             else:
                 del self._showing[line]

@@ -13,8 +13,9 @@ from archivekg.preprocessing.speech.timeline import Timeline, times
 _SLACK = 1.0
 # Text that stays longer than this is a title or a watermark, whatever is said meanwhile.
 _LONGEST_SUBTITLE = 15.0
-# Two readings are of the same words if turning one into the other costs under this much a unit.
-_MOST_COST = 0.45
+# Two readings are of the same words if turning one into the other costs under this much a unit,
+# less an allowance for the chance likeness of short lines.
+_MOST_COST, _CHANCE = 0.6, 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +115,7 @@ def _best_match(speech: Speech, index: int, line: Segment, claimed: set[int]) ->
             extended.append((cost + step, (*pairs, pair)))
         paths = extended
     cost, pairs = min(paths, key=lambda path: path[0])
-    return Link(index, list(pairs), cost) if cost < _MOST_COST * len(written) else None
+    return Link(index, list(pairs), cost) if cost < _MOST_COST * len(written) - _CHANCE else None
 
 
 def _swap_cost(spoken: str, written: str) -> float:

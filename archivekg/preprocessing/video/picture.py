@@ -28,7 +28,7 @@ class _TextReader:
         self._read: WeakSet[Keyframe] = WeakSet()
 
     def feed(self, sample: Sample) -> None:
-        keyframe = self.splitter.split(sample)
+        keyframe = self.splitter.split(sample, forced=self.lines.edited(sample))
         if keyframe and keyframe not in self._read:
             self._read.add(keyframe)
             segments = self._engines.ocr.read_frame(sample.image())
