@@ -32,5 +32,7 @@ def best(groups: Ints, scores: Floats | Ints, count: int = 1) -> Ints:
 
 def among(keys: Ints, ordered: Ints) -> Mask:
     """Like `np.isin`, without sorting the second array again on each call."""
-    found: Mask = np.searchsorted(ordered, keys, "right") > np.searchsorted(ordered, keys, "left")
+    if not len(ordered):
+        return np.zeros(len(keys), bool)
+    found: Mask = ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
     return found

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,25 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import expit
 
 from archivekg.models.hub import SHIPPED
-from archivekg.reasoning.arrays import NONE, Floats, Ints
-from archivekg.reasoning.vocabulary import TOKENS
+from archivekg.reasoning.arrays import NONE, Floats, Ints, Mask, among, runs
+from archivekg.reasoning.vocabulary import MAX_STEPS, TOKENS, Shape
 
 WEIGHTS = SHIPPED / "reasoning" / "model.safetensors"
 Weights = NDArray[np.float32]
+# A track record starts with this many votes for the route and as many against.
+_PRIOR_VOTES = 8
+# A row of tokens is read as the digits of one number.
+_PLACES = (TOKENS + 1) ** np.arange(MAX_STEPS + 1)
+
+
+def _codes(tokens: Ints) -> Ints:
+    codes: Ints = (tokens - NONE) @ _PLACES
+    return codes
+
+
+def _routes(tokens: Ints) -> Ints:
+    """A number for each walk's question and moves, whatever their shapes."""
+    return _codes(np.column_stack([tokens[:, 0], tokens[:, 1:] // len(Shape)]))
 
 
 def patterns(tokens: Ints) -> tuple[Ints, Ints]:
@@ -22,9 +36,10 @@ def patterns(tokens: Ints) -> tuple[Ints, Ints]:
 
     A million walks follow a few thousand patterns, so the models run once a pattern.
     """
-    codes = (tokens - NONE) @ (TOKENS + 1) ** np.arange(tokens.shape[1])
-    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
-    return tokens[first], which
+    codes = _codes(tokens)
+    ordered = np.sort(codes)
+    distinct = ordered[runs(ordered)[0]]
+    return distinct[:, None] // _PLACES % (TOKENS + 1) + NONE, np.searchsorted(distinct, codes)
 
 
 @dataclass(frozen=True)
@@ -50,19 +65,48 @@ class PathModel:
 
 
 @dataclass(frozen=True)
+class TrackRecord:
+    """For each route, how often the judge was right in training when it believed a walk.
+
+    A network can be confidently wrong about a route that it has hardly seen. This caps it there.
+    """
+
+    routes: Ints
+    shares: Floats
+
+    @classmethod
+    def mine(cls, tokens: Ints, heads: Ints, right: Mask) -> Self:
+        """Each head has one vote on a route, or one hub's luck would pass for a pattern."""
+        routes, route = np.unique(_routes(tokens), return_inverse=True)
+        _, voter, walks = np.unique(
+            heads * len(routes) + route, return_inverse=True, return_counts=True
+        )
+        votes, ayes = np.bincount(route, 1 / walks[voter]), np.bincount(route, right / walks[voter])
+        return cls(routes, (ayes + _PRIOR_VOTES) / (votes + 2 * _PRIOR_VOTES))
+
+    def __call__(self, tokens: Ints) -> Floats:
+        routes, shares = _routes(tokens), np.full(len(tokens), 0.5)
+        seen = among(routes, self.routes)
+        shares[seen] = self.shares[np.searchsorted(self.routes, routes[seen])]
+        return shares
+
+
+@dataclass(frozen=True)
 class Models:
     # The logits of a walk's next action.
     walker: PathModel
-    # The calibrated log odds that the fact which a walk proposes is true, if its steps are.
+    # The calibrated log odds of the fact that a walk proposes.
     judge: PathModel
+    record: TrackRecord
 
     @classmethod
     def load(cls, path: Path = WEIGHTS) -> Self:
-        parts: dict[str, dict[str, Weights]] = {}
+        parts: dict[str, dict[str, Any]] = {}
         for key, array in load_file(path).items():
             model, name = key.split(".")
             parts.setdefault(model, {})[name] = array
-        return cls(**{model: PathModel(**arrays) for model, arrays in parts.items()})
+        walker, judge = PathModel(**parts["walker"]), PathModel(**parts["judge"])
+        return cls(walker, judge, TrackRecord(**parts["record"]))
 
     def save(self, path: Path) -> None:
         arrays = {
@@ -73,6 +117,9 @@ class Models:
         save_file(arrays, path)
 
     def soundness(self, tokens: Ints) -> Floats:
+        """The chance that each walk's fact is true, if its steps are."""
         distinct, which = patterns(tokens)
-        chances: Floats = expit(self.judge(distinct))[which, 0]
+        chances: Floats = np.minimum(expit(self.judge(distinct)[:, 0]), self.record(distinct))[
+            which
+        ]
         return chances

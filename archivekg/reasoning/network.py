@@ -1,6 +1,7 @@
 """The stated facts as arrays that can be walked in bulk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from operator import attrgetter
 
 import numpy as np
@@ -30,17 +31,17 @@ class Network:
     def __init__(
         self, entities: Iterable[Entity], facts: Iterable[Fact], min_confidence: float = 0.0
     ) -> None:
-        known = {entity.id: entity for entity in entities if _is_definite(entity)}
-        self.ids = sorted(known)
-        self.index = index = {entity: number for number, entity in enumerate(self.ids)}
-        self.types = np.array([TYPE[known[entity].type] for entity in self.ids], np.int64)
-        scopes = np.array([index.get(known[e].scope or "", NONE) for e in self.ids], np.int64)
+        # A bare "minister" would join all who ever were one.
+        known = [e for e in entities if e.type in TYPE and (e.scope or e.type != "Position")]
+        known.sort(key=attrgetter("id"))
+        self.ids = [entity.id for entity in known]
+        self.index = index = dict(zip(self.ids, range(len(known)), strict=True))
+        self.types, scopes = _numbers(known, "type", TYPE), _numbers(known, "scope", index)
 
-        self.facts = sorted((f for f in facts if f.origin != "inferred"), key=attrgetter("id"))
+        self.facts = sorted([f for f in facts if f.origin != "inferred"], key=attrgetter("id"))
         self.confidences = np.array([fact.confidence for fact in self.facts], np.float64)
-        heads = np.array([index.get(fact.head, NONE) for fact in self.facts], np.int64)
-        tails = np.array([index.get(fact.tail, NONE) for fact in self.facts], np.int64)
-        relations = np.array([RELATION.get(fact.relation, NONE) for fact in self.facts], np.int64)
+        heads, tails = _numbers(self.facts, "head", index), _numbers(self.facts, "tail", index)
+        relations = _numbers(self.facts, "relation", RELATION)
 
         rows = np.flatnonzero((np.minimum(heads, tails) != NONE) & (relations != NONE))
         keys = self.key(heads[rows], relations[rows], tails[rows])
@@ -52,10 +53,10 @@ class Network:
         usable &= self.confidences[rows] >= min_confidence
         # One holder's second employer says nothing of the post's other holders.
         usable &= (relations != RELATION["position_in"]) | (tails == scopes[heads])
-        usable[usable] = ~circular(heads[usable], relations[usable], tails[usable], len(index))
+        usable[usable] = ~circular(heads[usable], relations[usable], tails[usable], len(known))
         # An organisation nests in a larger one; its seat is no rival to that.
         nests = usable & np.isin(relations, CONTAINING) & (self.types[heads] == self.types[tails])
-        self.nesting = Nesting(heads[nests], tails[nests], len(index))
+        self.nesting = Nesting(heads[nests], tails[nests], len(known))
         self._bundle(rows[usable], heads[usable], relations[usable], tails[usable])
 
     def key(self, heads: Ints, relations: Ints | int, tails: Ints) -> Ints:
@@ -98,6 +99,7 @@ class Network:
         self._first_bundles = np.cumsum(self.bundle_counts) - self.bundle_counts
 
 
-def _is_definite(entity: Entity) -> bool:
-    """False for a bare "minister", which would join all who ever were one, and for users' types."""
-    return entity.type in TYPE and (entity.type != "Position" or entity.scope is not None)
+def _numbers(items: Sequence[object], field: str, numbers: dict[str, int]) -> Ints:
+    """Looks up a field of each item, with no Python loop. What is not found is NONE."""
+    found = map(numbers.get, map(attrgetter(field), items), repeat(NONE))
+    return np.fromiter(found, np.int64, len(items))

@@ -11,11 +11,11 @@ from archivekg.reasoning.arrays import NONE, Floats, Mask, best
 from archivekg.reasoning.conflicts import conflicting
 from archivekg.reasoning.model import Models
 from archivekg.reasoning.network import Network
-from archivekg.reasoning.search import search
+from archivekg.reasoning.search import Floors, search
 from archivekg.reasoning.vocabulary import RELATION_NAMES, SYMMETRIC
 from archivekg.reasoning.walks import Walks
 
-# What the judge must give a path. Below this it is a good guess, even from certain facts.
+# A path that is less sound than this gives only a good guess, even from certain facts.
 MIN_SOUNDNESS = 0.9
 # What must be left of that once it is multiplied by the confidence of each step.
 MIN_CONFIDENCE = 0.7
@@ -34,7 +34,7 @@ class Reasoner:
         network = Network(entities, facts, MIN_CONFIDENCE)
         if not network.ids:
             return []
-        batches = search(network, self._models.walker, MIN_CONFIDENCE)
+        batches = search(network, self._models.walker, Floors(support=MIN_CONFIDENCE))
         sound, scores = zip(*(self._judge(walks) for walks in batches), strict=True)
         walks, confidences = Walks.join(sound), np.concatenate(scores)
 
@@ -45,7 +45,8 @@ class Reasoner:
 
     def _judge(self, walks: Walks) -> tuple[Walks, Floats]:
         soundness = self._models.soundness(walks.tokens)
-        confidences = np.round(soundness * walks.support, 3)
+        # Rounded down, so that no inference passes for certain or outranks its steps.
+        confidences = np.floor(soundness * walks.support * 1000) / 1000
         kept = (soundness >= MIN_SOUNDNESS) & (confidences >= MIN_CONFIDENCE)
         return walks[kept], confidences[kept]
 

@@ -1,6 +1,7 @@
 """Beam search under the walker's policy."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
@@ -14,20 +15,26 @@ from archivekg.reasoning.walks import Walks
 # Every first step gets a beam of its own. So each of a traveller's thousand journeys is followed
 # up, while a step into a hub costs no more than any other, and the work is linear in the facts.
 BEAM = 32
-# A walk is dropped once the policy gives it less than this.
-MIN_CHANCE = 0.002
 _HEADS_AT_ONCE = 10_000
 
 
-def search(network: Network, walker: PathModel, min_support: float = 0.0) -> Iterator[Walks]:
+@dataclass(frozen=True)
+class Floors:
+    """A walk is dropped once its steps' confidence or its chance under the policy is too low."""
+
+    support: float = 0.0
+    chance: float = 0.02
+
+
+def search(network: Network, walker: PathModel, floors: Floors) -> Iterator[Walks]:
     """Batches of the walks on which the walker stops at a new fact."""
     for first in range(0, len(network.ids), _HEADS_AT_ONCE):
         heads = np.arange(first, min(first + _HEADS_AT_ONCE, len(network.ids)))
-        stopped = Walks.join([*_beam(network, walker, Walks.start(network, heads), min_support)])
+        stopped = Walks.join([*_beam(network, walker, Walks.start(network, heads), floors)])
         yield stopped[stopped.is_answer(network)]
 
 
-def _beam(network: Network, walker: PathModel, walks: Walks, min_support: float) -> Iterator[Walks]:
+def _beam(network: Network, walker: PathModel, walks: Walks, floors: Floors) -> Iterator[Walks]:
     chances, beams = np.ones(len(walks)), np.arange(len(walks))
     for step in range(MAX_STEPS):
         distinct, which = patterns(walks.tokens)
@@ -37,10 +44,10 @@ def _beam(network: Network, walker: PathModel, walks: Walks, min_support: float)
         # The policy chooses among the actions that this entity offers.
         scale = chances / (stopping + np.bincount(rows, going, len(walks)))
         if step:
-            yield walks[stopping * scale >= MIN_CHANCE]
+            yield walks[stopping * scale >= floors.chance]
 
         going *= scale[rows]
-        liked = np.flatnonzero(going >= MIN_CHANCE)
+        liked = np.flatnonzero(going >= floors.chance)
         sizes = network.bundle_sizes[bundles[liked]]
         starts = network.bundle_starts[bundles[liked]]
         owners, edges = spread(starts, np.minimum(sizes, BEAM) if step else sizes)
@@ -49,7 +56,8 @@ def _beam(network: Network, walker: PathModel, walks: Walks, min_support: float)
         chances = going[options[onward]]
         beams = beams[rows[options[onward]]] if step else np.arange(len(walks))
 
-        kept = best(beams, chances * walks.support, BEAM)
-        kept = kept[walks.support[kept] >= min_support]
+        kept = np.flatnonzero(walks.support >= floors.support)
+        if np.bincount(beams).max(initial=0) > BEAM:
+            kept = np.sort(kept[best(beams[kept], (chances * walks.support)[kept], BEAM)])
         walks, chances, beams = walks[kept], chances[kept], beams[kept]
     yield walks

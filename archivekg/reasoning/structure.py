@@ -29,7 +29,7 @@ class Nesting:
 
     def __init__(self, inner: Ints, outer: Ints, size: int) -> None:
         self._size = size
-        self._links = np.sort(np.concatenate([inner * size + outer, outer * size + inner]))
+        self._links = np.sort(inner * size + outer)
         depths = np.zeros(size, np.int64)
         for _ in range(_LEVELS):
             np.maximum.at(depths, inner, depths[outer] + 1)
@@ -51,6 +51,16 @@ class Nesting:
             [sizes == 1, sizes > _CROWD], [Shape.ALONE, Shape.CROWD], Shape.UNRELATED
         )
         one, other = spread(starts, np.where(shapes == Shape.UNRELATED, sizes, 0))
-        shapes[one[among(targets[one] * self._size + targets[other], self._links)]] = Shape.NESTED
+        nested = self._within(targets[one], targets[other])
+        shapes[one[nested]] = shapes[other[nested]] = Shape.NESTED
         shapes[one[self.apart(targets[one], targets[other])]] = Shape.APART
         return shapes
+
+    def _within(self, inner: Ints, outer: Ints) -> Ints:
+        """The positions of the pairs whose first lies in their second, at any remove."""
+        rows, found = np.arange(len(inner)), []
+        for _ in range(_LEVELS):
+            found.append(rows[among(inner * self._size + outer[rows], self._links)])
+            inner = self._container[inner]
+            rows, inner = rows[inner != NONE], inner[inner != NONE]
+        return np.concatenate(found)

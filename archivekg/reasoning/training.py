@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 from scipy.optimize import minimize
-from scipy.special import log_expit
+from scipy.special import log_expit, logit
 from torch import Tensor
 
-from archivekg.reasoning.arrays import Floats, Ints, best
+from archivekg.reasoning.arrays import NONE, Floats, Ints, best
 from archivekg.reasoning.exercise import Exercise, Marker
 from archivekg.reasoning.learner import Learner
-from archivekg.reasoning.model import Models, PathModel, patterns
+from archivekg.reasoning.model import Models, PathModel, TrackRecord, patterns
 from archivekg.reasoning.network import Network
-from archivekg.reasoning.search import search
+from archivekg.reasoning.reasoner import MIN_SOUNDNESS
+from archivekg.reasoning.search import Floors, search
 from archivekg.reasoning.vocabulary import MAX_STEPS, STOP
 from archivekg.reasoning.walks import Walks
 
@@ -22,14 +23,14 @@ _QUESTIONS_A_BATCH = 256
 _WALKS_A_QUESTION = 16
 _PATTERNS_A_BATCH = 512
 _STEP_COST = 0.01
-_WRONG_COST = 0.1
+_WRONG_COST = 0.3
 _ENTROPY_BONUS = 0.02
 
 
 @dataclass(frozen=True)
 class Schedule:
-    walker_batches: int = 900
-    judge_batches: int = 3000
+    walker_batches: int = 1200
+    judge_batches: int = 3600
     seed: int = 0
 
 
@@ -48,8 +49,10 @@ def train(training: Exercise, calibration: Exercise, schedule: Schedule) -> Mode
     random = np.random.default_rng(schedule.seed)
     marker = Marker(training)
     walker = _train_walker(marker, schedule.walker_batches, random)
-    judge = _train_judge(marker, walker, schedule.judge_batches, random)
-    return Models(walker, _calibrated(judge, walker, Marker(calibration)))
+    proposals = _proposals(marker, walker)
+    judge = _train_judge(marker, proposals, schedule.judge_batches, random)
+    judge = _calibrated(judge, walker, Marker(calibration))
+    return Models(walker, judge, _track_record(marker, judge, proposals))
 
 
 def _fit(learner: Learner, batches: int, loss: Callable[[float], Tensor]) -> PathModel:
@@ -132,7 +135,8 @@ def _sample(
 
 
 def _proposals(marker: Marker, walker: PathModel) -> Walks:
-    return marker.judged(Walks.join([*search(marker.network, walker)]))
+    """From a wider search than inference makes, so that the judge has seen all it will meet."""
+    return marker.judged(Walks.join([*search(marker.network, walker, Floors(chance=0.002))]))
 
 
 def _wanderings(marker: Marker, random: np.random.Generator) -> Iterator[Walks]:
@@ -141,15 +145,29 @@ def _wanderings(marker: Marker, random: np.random.Generator) -> Iterator[Walks]:
     def aimless(tokens: Ints) -> Tensor:
         return torch.zeros(1, STOP + 1).expand(len(tokens), -1)
 
-    for _ in range(2):
+    for _ in range(4):
         walks = _sample(marker.network, aimless, marker.questions(), random).walks
         yield walks[walks.is_answer(marker.network)]
 
 
+def _without_detours(marker: Marker, walks: Walks) -> Walks:
+    """Drops the walks to a fact that a shorter, reliable one reaches.
+
+    A detour matters only where there is no such walk, so it gets no credit from the other cases.
+    """
+    _, which = patterns(walks.tokens)
+    reliable = (np.bincount(which, marker.right(walks)) / (np.bincount(which) + 1))[which] > 0.9
+    lengths = (walks.facts != NONE).sum(axis=1)
+    facts, fact = np.unique(walks.keys(marker.network), return_inverse=True)
+    shortest = np.full(len(facts), MAX_STEPS)
+    np.minimum.at(shortest, fact[reliable], lengths[reliable])
+    return walks[lengths <= shortest[fact]]
+
+
 def _train_judge(
-    marker: Marker, walker: PathModel, batches: int, random: np.random.Generator
+    marker: Marker, proposals: Walks, batches: int, random: np.random.Generator
 ) -> PathModel:
-    walks = Walks.join([_proposals(marker, walker), *_wanderings(marker, random)])
+    walks = _without_detours(marker, Walks.join([proposals, *_wanderings(marker, random)]))
     distinct, which = patterns(walks.tokens)
     counts = np.bincount(which)
     truth = torch.from_numpy(np.bincount(which, marker.right(walks)) / counts).float()
@@ -165,10 +183,15 @@ def _train_judge(
     return _fit(judge, batches, loss)
 
 
+def _verdicts(judge: PathModel, walks: Walks) -> Floats:
+    distinct, which = patterns(walks.tokens)
+    return judge(distinct)[which, 0]
+
+
 def _calibrated(judge: PathModel, walker: PathModel, marker: Marker) -> PathModel:
     """Platt scaling on each proposed fact's best path, folded into the output layer."""
     walks = _proposals(marker, walker)
-    logits = judge(walks.tokens)[:, 0]
+    logits = _verdicts(judge, walks)
     rows = best(walks.keys(marker.network), logits)
     logits, signs = logits[rows], np.where(marker.right(walks[rows]), 1, -1)
     fitted = minimize(lambda p: -log_expit(signs * (p[0] * logits + p[1])).mean(), [1.0, 0.0])
@@ -176,3 +199,9 @@ def _calibrated(judge: PathModel, walker: PathModel, marker: Marker) -> PathMode
     return replace(
         judge, output=judge.output * scale, output_bias=judge.output_bias * scale + shift
     )
+
+
+def _track_record(marker: Marker, judge: PathModel, proposals: Walks) -> TrackRecord:
+    believed = proposals[_verdicts(judge, proposals) >= logit(MIN_SOUNDNESS)]
+    believed = _without_detours(marker, believed)
+    return TrackRecord.mine(believed.tokens, believed.heads, marker.right(believed))

@@ -43,7 +43,9 @@ class Walks:
         return len(self.tails)
 
     def __getitem__(self, rows: Ints | Mask) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+        # `take` copies whole rows, several times faster than indexing does.
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return type(self)(*(getattr(self, f.name).take(rows, axis=0) for f in fields(self)))
 
     @property
     def heads(self) -> Ints:
@@ -71,7 +73,8 @@ class Walks:
 
         Also returns the positions in `rows` of the walks that went on.
         """
-        onward = np.flatnonzero((self.entities[rows] != network.edge_targets[edges, None]).all(1))
+        passed = self.entities.take(rows, axis=0)
+        onward = np.flatnonzero((passed != network.edge_targets[edges, None]).all(axis=1))
         walks, edges = self[rows[onward]], edges[onward]
         walks.tokens[:, step + 1] = network.bundle_tokens[bundles[onward]]
         walks.entities[:, step + 1] = walks.tails[:] = network.edge_targets[edges]

@@ -11,8 +11,8 @@ from archivekg.reasoning.exercise import Exercise, Triple
 
 # What is true of a place or a body is true of what contains it, by these relations' definitions.
 _CARRIED_BY = {
-    "located_in": ("located_in", "born_in", "lives_in", "visited", "held_in"),
-    "part_of": ("part_of", "works_for"),
+    ("Place", "located_in"): ("located_in", "born_in", "lives_in", "visited", "held_in"),
+    ("Organization", "part_of"): ("part_of", "works_for"),
 }
 
 
@@ -40,10 +40,10 @@ def labelled(
         for head, relation, tail in triples
         if head != tail and (types.get(head), types.get(tail)) in RELATIONS[relation].signatures
     )
-    return Labelled(name, types, listed, entailed(listed) - listed, judged)
+    return Labelled(name, types, listed, entailed(listed, types) - listed, judged)
 
 
-def entailed(triples: Collection[Triple]) -> frozenset[Triple]:
+def entailed(triples: Collection[Triple], types: dict[str, str]) -> frozenset[Triple]:
     """The triples, with every outer container, and with each parent's children as siblings.
 
     This completes labels, which name only the nearest container. The product never runs it.
@@ -56,8 +56,8 @@ def entailed(triples: Collection[Triple]) -> frozenset[Triple]:
         head, relation, tail = waiting.pop()
         new = {
             (head, relation, outer)
-            for containing, carried in _CARRIED_BY.items()
-            if relation in carried
+            for (kind, containing), carried in _CARRIED_BY.items()
+            if relation in carried and types[tail] == kind
             for outer in tails[tail, containing] - {head}
         }
         if relation == "parent_of":
@@ -67,7 +67,7 @@ def entailed(triples: Collection[Triple]) -> frozenset[Triple]:
     return frozenset(found)
 
 
-def hide(graphs: Iterable[Labelled], shares: Iterable[float]) -> tuple[Exercise, set[Triple]]:
+def hide(graphs: Iterable[Labelled], shares: Collection[float]) -> tuple[Exercise, set[Triple]]:
     """A copy of each graph for each share, with that share of its listed facts hidden.
 
     Also returns those hidden facts, without the unlisted ones that the exercise adds to them.

@@ -9,7 +9,7 @@ from archivekg.reasoning.arrays import best
 from archivekg.reasoning.exercise import Exercise, Marker, Triple
 from archivekg.reasoning.model import Models
 from archivekg.reasoning.reasoner import Reasoner
-from archivekg.reasoning.search import search
+from archivekg.reasoning.search import Floors, search
 from archivekg.reasoning.walks import Walks
 from scripts.train.reasoning_graphs import Labelled, canonical, hide
 from scripts.train.reasoning_sources import real_graphs
@@ -43,7 +43,7 @@ def score(triples: Iterable[Triple], exercise: Exercise, removed: set[Triple]) -
 def calibration_error(models: Models, exercise: Exercise) -> float:
     """The expected calibration error, in ten bins, of all that the walker proposes."""
     marker = Marker(exercise)
-    walks = marker.judged(Walks.join([*search(marker.network, models.walker)]))
+    walks = marker.judged(Walks.join([*search(marker.network, models.walker, Floors())]))
     chances = models.soundness(walks.tokens)
     rows = best(walks.keys(marker.network), chances)
     gaps = np.bincount((chances[rows] * 10).astype(int), chances[rows] - marker.right(walks[rows]))
@@ -55,7 +55,9 @@ def report(name: str, graphs: list[Labelled], models: Models) -> None:
     facts = Reasoner(models).infer(exercise.entities, exercise.shown)
     result = score(((f.head, f.relation, f.tail) for f in facts), exercise, removed)
     error = calibration_error(models, exercise)
-    print(f"{name}: {result} ({result.recovered:,} of {result.removed:,}), ECE {error:.3f}")
+    confidence = np.mean([fact.confidence for fact in facts])
+    print(f"{name}: {result} ({result.recovered:,} of {result.removed:,})")
+    print(f"  mean confidence {confidence:.3f}, calibration error {error:.3f}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Generated worlds, in which every true fact is known.
 
 The text sets have few long chains and no hubs. These have both, and the traps too: consuls posted
-abroad, second marriages, colleagues who never meet, and two towns of one name taken for one.
+abroad, stepchildren, colleagues who never meet, and two towns of one name taken for one.
 """
 
 import random
+from collections.abc import Iterable
 from itertools import combinations
 
 from archivekg.domain.ontology import RELATIONS
@@ -25,7 +26,10 @@ class _World:
         self.country: dict[str, str] = {}
         self.countries: list[str] = []
         self.bodies: list[str] = []
+        self.seats: dict[str, list[str]] = {}
         self.people: list[str] = []
+        # Towns that the graph takes for another.
+        self._namesakes: dict[str, str] = {}
         self._add_places()
         self._add_bodies()
         for _ in range(self.random.randint(3, 6)):
@@ -34,14 +38,13 @@ class _World:
 
     def labelled(self, name: str) -> Labelled:
         """Lists the direct facts and some that follow from them, as documents do."""
-        true = entailed(self.facts)
+        true = entailed(self.facts, self.types)
         share = self.random.choice((0.0, 0.05, 0.15, 0.3))
         listed = self.facts | {fact for fact in sorted(true) if self._chance(share)}
-        namesakes = dict([self.random.sample(sorted(self.country), 2)] if self._chance(0.4) else [])
 
-        def merged(facts: set[Triple] | frozenset[Triple]) -> frozenset[Triple]:
-            renamed = ((namesakes.get(h, h), r, namesakes.get(t, t)) for h, r, t in facts)
-            return frozenset(fact for fact in renamed if fact[0] != fact[2])
+        def merged(facts: Iterable[Triple]) -> frozenset[Triple]:
+            taken_for = self._namesakes.get
+            return frozenset((taken_for(h, h), r, taken_for(t, t)) for h, r, t in facts)
 
         return Labelled(name, self.types, merged(listed), merged(true) - merged(listed), RELATIONS)
 
@@ -64,23 +67,36 @@ class _World:
         return self.random.sample(choices, self.random.randint(0, min(most, len(choices))))
 
     def _add_places(self) -> None:
-        continents = [self._new("Place") for _ in range(3)]
-        for _ in range(self.random.randint(3, 5)):
+        continents = [self._new("Place") for _ in range(4)]
+        for _ in range(self.random.randint(6, 12)):
             self.countries.append(country := self._new("Place"))
-            if self._chance(0.4):
+            if self._chance(0.5):
                 self._state(country, "located_in", self.random.choice(continents))
             places = [country]
-            for _ in range(self.random.randint(3, 12)):
+            for _ in range(self.random.randint(2, 9)):
                 self.country[place := self._new("Place")] = country
                 outer = places[-1] if self._chance(0.3) else self.random.choice(places)
                 self._state(place, "located_in", outer)
                 places.append(place)
+            if self._chance(0.1):
+                self._add_namesakes(country)
+
+    def _add_namesakes(self, country: str) -> None:
+        towns = [self._new("Place"), self._new("Place")]
+        for town in towns:
+            province = self._new("Place")
+            self._state(town, "located_in", province)
+            self._state(province, "located_in", country)
+            self.country[town] = self.country[province] = country
+        self._namesakes[towns[0]] = towns[1]
 
     def _add_bodies(self) -> None:
         for _ in range(self.random.randint(10, 18)):
             body = self._new("Organization")
-            self._state(body, "located_in", self._town())
-            if self.bodies and self._chance(0.5):
+            self.seats[body] = [self._town() for _ in range(2 if self._chance(0.15) else 1)]
+            for seat in self.seats[body]:
+                self._state(body, "located_in", seat)
+            if self.bodies and self._chance(0.6):
                 self._state(body, "part_of", larger := self.random.choice(self.bodies))
                 if self._chance(0.2):
                     self._state(self.random.choice((larger, *self.bodies)), "founded", body)
@@ -104,6 +120,8 @@ class _World:
             partner = self._add_person(home)
             if self._chance(0.8):
                 self._state(parent, "spouse_of", partner)
+            if self._chance(0.25):
+                self._state(partner, "parent_of", self._add_person(home))
             for _ in range(10 if self._chance(0.02) else self.random.randint(0, 3)):
                 child = self._add_person(home)
                 self._state(parent, "parent_of", child)
@@ -117,6 +135,9 @@ class _World:
         for person in self.people:
             for place in self._some([*self.country, *self.bodies], 14 if self._chance(0.1) else 1):
                 self._state(person, "visited", place)
+                # The other visits were to a branch or a mission elsewhere.
+                if place in self.seats and self._chance(0.7):
+                    self._state(person, "visited", self.seats[place][0])
             for other in self._some(self.people, 12 if self._chance(0.05) else 1):
                 self._state(person, "met_with", other)
         for body in self._some(self.bodies, 6):
@@ -131,7 +152,7 @@ class _World:
         post = self._new("Position")
         # A post in a place is as often an envoy's as a native's.
         scope = self.random.choice(
-            self.bodies if self._chance(0.65) else [*self.country, *self.countries * 5]
+            self.bodies if self._chance(0.65) else [*self.country, *self.countries * 3]
         )
         self._state(post, "position_in", scope)
         holders = self._some(self.people, 12 if self._chance(0.05) else 2)
