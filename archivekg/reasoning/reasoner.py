@@ -60,7 +60,8 @@ def _contemporary(network: Network, walks: Walks) -> Mask:
             days[row] = fact.time.earliest.toordinal(), fact.time.latest.toordinal()
     overlap: Mask = days[walks.facts, 0].max(axis=1) <= days[walks.facts, 1].min(axis=1)
     # Two children need not be born in one year to be siblings.
-    return overlap | SYMMETRIC[walks.relations]
+    overlap |= SYMMETRIC[walks.relations]
+    return overlap
 
 
 def _facts(network: Network, walks: Walks, confidences: Floats) -> Iterator[Fact]:

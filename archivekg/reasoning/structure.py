@@ -41,7 +41,8 @@ class Nesting:
         """Marks the pairs that lie side by side in one container, like two provinces."""
         container = self._container[some]
         marked: Mask = (container != NONE) & (container == self._container[others])
-        return marked & (some != others)
+        marked &= some != others
+        return marked
 
     def shapes(self, groups: Ints, targets: Ints) -> Ints:
         """Each target's Shape within its group. The groups are sorted."""

@@ -185,7 +185,8 @@ def _train_judge(
 
 def _verdicts(judge: PathModel, walks: Walks) -> Floats:
     distinct, which = patterns(walks.tokens)
-    return judge(distinct)[which, 0]
+    logits: Floats = judge(distinct)[which, 0]
+    return logits
 
 
 def _calibrated(judge: PathModel, walker: PathModel, marker: Marker) -> PathModel:

@@ -64,7 +64,8 @@ class Walks:
         """Marks the walks that propose a fact which the ontology allows and nobody has stated."""
         heads, relations, tails = self.heads, self.relations, self.tails
         fits: Mask = ALLOWED[relations, network.types[heads], network.types[tails]]
-        return fits & (heads != tails) & ~network.states(heads, relations, tails)
+        fits &= (heads != tails) & ~network.states(heads, relations, tails)
+        return fits
 
     def extend(
         self, network: Network, step: int, rows: Ints, bundles: Ints, edges: Ints
