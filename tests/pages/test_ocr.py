@@ -88,6 +88,19 @@ def test_two_columns_are_read_one_after_the_other(engines, draw):
     assert [segment.continues for segment in segments] == [False, False, *[True] * 5]
 
 
+def test_a_typewriters_spaces_are_not_gutters(engines, data):
+    segments = read(
+        engines, Image.open(data / "media/scans/other/typewriter_nl.png").convert("RGB")
+    )
+    assert "ze geweekt zijn af te gieten. De helft van" in texts(segments)
+
+
+def test_a_traditional_page_stays_traditional(engines, data):
+    page = Image.open(data / "media/scans/zh/traditional_heart_sutra.jpg")
+    text = "".join("".join(texts(read(engines, page))).split())
+    assert text.endswith("乃至無老死亦無老死盡無苦集滅道無智亦無得")
+
+
 def test_small_print_on_a_large_page_is_read(engines, draw):
     lines = [(200, 300, "Shipping news from Shanghai"), (2500, 1900, "Prices of rice and cotton")]
     segments = read(engines, draw((3000, 2200), lines, type_size=16))

@@ -15,6 +15,8 @@ _TILE = 768
 _OVERLAP = 64
 # Input sizes are rounded up to this, since each new size costs compilation time and memory.
 _STEP = 64
+# A tile whose tones differ by no more than this is not searched.
+_BLANK = 8
 _TEXT = 0.3 * 255
 _LINE = 0.5 * 255
 _LEVELS = (100, 130, 160, 190, 220)
@@ -53,13 +55,17 @@ class Detector:
         padded = cv2.copyMakeBorder(
             image, 0, spare[0], 0, spare[1], cv2.BORDER_CONSTANT, value=_ground(image)
         )
-        corners = list(product(tops, lefts))
+        corners = [
+            (top, left)
+            for top, left in product(tops, lefts)
+            if np.ptp(padded[top : top + tall, left : left + wide]) > _BLANK
+        ]
         tiles = self._network.map(
             (padded[top : top + tall, left : left + wide] for top, left in corners),
             lambda tile: np.asarray(cv2.cvtColor(tile, cv2.COLOR_RGB2BGR), np.uint8),
             lambda output: cv2.convertScaleAbs(output[0], alpha=255),
         )
-        chance = np.empty(padded.shape[:2], np.uint8)
+        chance = np.zeros(padded.shape[:2], np.uint8)
         for (top, left), tile in zip(corners, tiles, strict=True):
             down, across = min(top, _OVERLAP // 2), min(left, _OVERLAP // 2)
             chance[top + down : top + tall, left + across : left + wide] = tile[down:, across:]
@@ -77,7 +83,7 @@ def _ground(image: Pixels) -> list[float]:
     return [float(value) for value in np.median(image[::8, ::8], axis=(0, 1))]
 
 
-def _outlines(marked: NDArray[np.bool_], offset: tuple[int, int] = (0, 0)) -> list[Outline]:
+def _outlines(marked: NDArray[np.bool_], offset: cv2.typing.Point = (0, 0)) -> list[Outline]:
     mask = cv2.dilate(marked.view(np.uint8), np.ones((2, 2), np.uint8))
     found = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=offset)
     return list(found[0])

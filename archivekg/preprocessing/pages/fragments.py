@@ -85,7 +85,7 @@ def _is_gutter(line: Line, following: Line, edges: Edges) -> bool:
     count = int(max((channel & starting).sum(), (channel & ending).sum()))
     # Amid whole lines, the gaps between short phrases line up by chance.
     short = min(line.width, following.width) < 2 * SHORTEST_WRAPPED * line.size
-    return count >= 2 + short * (int(above > -_REACH) + int(below < _REACH))
+    return count >= (4 if short and above > -_REACH and below < _REACH else 2)
 
 
 def _joined(first: Line, second: Line) -> Line:

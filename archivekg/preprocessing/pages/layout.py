@@ -22,7 +22,7 @@ from archivekg.preprocessing.text.cleaning import UNSPACED
 _SENTENCE_END = re.compile(r"""[.!?:。！？：…]['"’”)）」』\]]*$""")
 _BROKEN_WORD = re.compile(r"[^\W\d][-\xad]$")
 _ITEM = re.compile(
-    r"[•●■◆▪*]|[(（]\w{1,2}[)）]|\d{1,2}[.)]\s|[\d一二三四五六七八九十]{1,3}、"
+    r"[•●■◆▪*①-⑳]|\[\w{1,3}\]|[(（]\w{1,2}[)）]|\d{1,2}[.)]\s|[\d一二三四五六七八九十]{1,3}、"
     r"|第[\d一二三四五六七八九十百]+[条條章节節]\s|[A-Z][A-Za-z]+:\s"
 )
 _LABEL = re.compile(r"\w{2,5}[:：]")

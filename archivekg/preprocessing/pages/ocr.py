@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from archivekg.domain.records import Box, Segment
-from archivekg.domain.script import HAN
+from archivekg.domain.script import HAN, simplified
 from archivekg.domain.settings import Settings
 from archivekg.preprocessing.pages.detection import Detector
 from archivekg.preprocessing.pages.geometry import (
@@ -39,10 +39,12 @@ _GLANCE = 700_000
 _LEAST_SCALE = 1 / 3
 # If lines are thinner than the first figure there, look again with them as thick as the second.
 _THIN, _THICK = 12, 20
-_MOST_SCALE = 3
-_MOST_PIXELS = 60_000_000
+# A page is enlarged no further than either of these.
+_MOST_SCALE, _MOST_PIXELS = 2.2, 16_000_000
 # The share of a detected strip's thickness that is blank.
 _MARGIN = 0.3
+# About a third of the characters in traditional text have a simplified form.
+_TRADITIONAL_SHARE = 0.15
 _SURE = 0.95
 _FRAME_PIXELS = 400_000
 
@@ -75,7 +77,11 @@ class Ocr:
             known = [turned_back(box, -orientation.turns % 4, *image.shape[1::-1]) for box in known]
             image = turned(image, orientation.turns)
             strips = self._detector.detect(image, scale)
-        if (closer := _closer_scale(image, strips, scale)) > 1.2 * scale or orientation.vertical:
+        thickness = _small_print(strips)
+        # The first look at vertical text only shows that it is vertical.
+        if thickness * scale < _THIN or orientation.vertical:
+            most = min(_MOST_SCALE, max(1, math.sqrt(_MOST_PIXELS / pixel_count(image))))
+            closer = max(scale, min(_THICK / thickness, most))
             strips = self._detector.detect(image, closer, orientation.vertical)
         return self._lines(image, _outside(strips, known), orientation)
 
@@ -92,7 +98,7 @@ class Ocr:
         ]
         pieces = [
             (piece, text._replace(text=words))
-            for strip, text in _legible(found)
+            for strip, text in _in_one_script(_legible(found))
             for piece, words in text.pieces(strip)
         ]
         if orientation.vertical:
@@ -102,7 +108,7 @@ class Ocr:
     def _second_look(
         self, image: Pixels, strip: Strip, text: Transcript
     ) -> tuple[Strip, Transcript]:
-        """On a level page, a tall strip may be one narrow character, or a note that runs upwards."""
+        """A tall strip on a level page may be one narrow character, or a note running upwards."""
         others = [_upright(strip)] if strip.length < 2.5 * strip.thickness else []
         if text.confidence < _SURE:
             others.append(strip.reversed())
@@ -114,12 +120,10 @@ def _model(given: str, default: str) -> Path:
     return Path(given) if given else package_file("rapidocr", default)
 
 
-def _closer_scale(image: Pixels, strips: Sequence[Strip], scale: float) -> float:
-    """The scale at which the page's smaller print is large enough to be found well."""
+def _small_print(strips: Sequence[Strip]) -> float:
+    """How thick the page's smaller lines are."""
     thicknesses = [strip.thickness for strip in strips if strip.length > 2 * strip.thickness]
-    if not thicknesses or (small := float(np.quantile(thicknesses, 0.25))) * scale >= _THIN:
-        return scale
-    return min(_THICK / small, _MOST_SCALE, math.sqrt(_MOST_PIXELS / pixel_count(image)))
+    return float(np.quantile(thicknesses, 0.25)) if thicknesses else math.inf
 
 
 def _outside(strips: list[Strip], boxes: Sequence[Box]) -> list[Strip]:
@@ -150,6 +154,15 @@ def _legible(found: Found) -> Found:
     return [
         (s, text) for s, text in found if text.confidence >= (0.85 if len(text.text) > 1 else 0.99)
     ]
+
+
+def _in_one_script(found: Found) -> Found:
+    """The model leans to simplified forms. On a traditional page, close calls go against it."""
+    letters = "".join(HAN.findall("".join(text.text for _, text in found)))
+    traditional = sum(a != b for a, b in zip(letters, simplified(letters), strict=True))
+    if traditional <= _TRADITIONAL_SHARE * len(letters):
+        return found
+    return [(strip, text._replace(text=text.traditional)) for strip, text in found]
 
 
 def _with_headings_turned(found: Found) -> Found:

@@ -40,9 +40,8 @@ class _Blocks:
 
     def after(self, i: int) -> Mask:
         stacked = self.stacked(i)
-        return np.where(
-            stacked, self.top > self.top[i], self.abreast(i) & (self.left > self.left[i])
-        )
+        beside = self.abreast(i) & (self.left > self.left[i])
+        return np.asarray(np.where(stacked, self.top > self.top[i], beside))
 
     def highest(self, among: Mask) -> int:
         return int(np.where(among, self.top, np.inf).argmin())
@@ -55,10 +54,10 @@ class _Blocks:
     def in_columns(self) -> Mask:
         """Prose that has prose beside it, with the headings and short lines that go with it."""
         found = np.zeros(len(self.lines), bool)
-        for i in np.flatnonzero(self.prose):
+        for i in np.flatnonzero(self.prose).tolist():
             found[i] = (self.prose & self.abreast(i) & ~self.stacked(i)).any()
         under, over = np.zeros_like(found), np.zeros_like(found)
-        pending = [(i, i) for i in np.flatnonzero(found)]
+        pending = [(i, i) for i in np.flatnonzero(found).tolist()]
         while pending:
             i, column = pending.pop()
             left, right = self.left[column], self.right[column]
@@ -74,7 +73,7 @@ class _Blocks:
             prose = self.prose & (column_above | column_below)
             joins = ~found & (heads | tails | prose | (under & over))
             found |= joins
-            pending += [(joined, column) for joined in np.flatnonzero(joins)]
+            pending += [(joined, column) for joined in np.flatnonzero(joins).tolist()]
         return found
 
 
@@ -154,9 +153,6 @@ def _is_prose(lines: Sequence[Line]) -> bool:
     if _HAN_PUNCTUATION.search(text) or any(line.text[0].islower() for line in lines[1:]):
         return True
     # Older Chinese has no punctuation, but fills every line.
-    widths = [line.width for line in lines[:-1]]
-    return (
-        len(widths) > 1
-        and float(np.std(widths)) < lines[0].size
-        and len(HAN.findall(text)) > 0.9 * len(text)
-    )
+    widest = max(line.width for line in lines)
+    full = sum(widest - line.width < 1.5 * line.size for line in lines)
+    return full > max(2, len(lines) / 2) and len(HAN.findall(text)) > 0.8 * len(text)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from statistics import fmean
 
 from archivekg.domain.script import HAN, simplified
 from archivekg.models.words import Crf
@@ -30,14 +31,14 @@ def find_orientation(image: Pixels, strips: Sequence[Strip], recogniser: Recogni
         return Orientation()
     tall = 2 * sum(strip.length for strip in long if strip.tall) > sum(s.length for s in long)
     long = sorted((s for s in long if s.tall == tall), key=lambda s: -s.length / s.thickness)
-    # The longest lines read best, but one stray stamp or rule should not decide.
+    # Spread over the longer lines, which read best, so that one stamp or rule cannot decide.
     samples = [
         replace(strip, length=min(strip.length, _SAMPLE_LENGTH * strip.thickness))
-        for strip in long[: 3 * _SAMPLES : 3 if len(long) >= 3 * _SAMPLES else 1][:_SAMPLES]
+        for strip in long[:: max(1, len(long) // (2 * _SAMPLES))][:_SAMPLES]
     ]
     turns = int(tall)
     texts = recogniser.read(image, samples)
-    if min(text.confidence for text in texts) < _SURE or _evidence(texts) < 4 * len(texts):
+    if fmean(text.confidence for text in texts) < _SURE or _evidence(texts) < 4 * len(texts):
         flipped = [sample.reversed() for sample in samples]
         other = recogniser.read(image, flipped)
         if _evidence(other) > 1.2 * _evidence(texts) + 1:

@@ -59,15 +59,13 @@ def _read_page(reading: Reading, engines: Engines, page: Page, number: int) -> N
         reading.segments += arrange(written, number)
         return
     lines = trusted_lines(written, page, engines)
-    views = [pictures] if pictures else []
-    if _may_be_drawn(page, written, lines) and not (pictures and pictures.fills_page):
-        views.append(whole_view(page))
-    for view in views:
+    view = pictures
+    if _may_be_drawn(page, written, lines):
+        view = whole_view(page, pictures)
+    if view:
         lines += view.lines(lines, engines)
-    if any(view.reduced for view in views):
-        reading.problems.append(
-            f"page {number}: too large to render whole; small print may be lost"
-        )
+        if view.reduced:
+            reading.problems.append(f"page {number}: too large; small print may be lost")
     reading.segments += arrange(lines, number)
     if pictures:
         reading.faces += pictures.faces(number, engines)

@@ -17,6 +17,8 @@ _TYPE_SCALE = 200 / 72
 _MOST_SCALE = 600 / 72
 # In square points. Less than this is a bullet or an icon.
 _LEAST_PICTURE = 1500
+# In pixels. A page-filling picture with fewer is a background, not a scan.
+_LEAST_SCAN = 500_000
 
 
 class View:
@@ -25,28 +27,28 @@ class View:
     def __init__(self, page: Page, box: Box, scale: float) -> None:
         self._page = page
         self._box = box
-        self._scale = min(scale, math.sqrt(MAX_RENDERED_PIXELS / area(box)))
-        self.reduced = self._scale < scale / 2
-        self.fills_page = area(box) > 0.9 * area(page.box) and scale > _TYPE_SCALE / 2
+        self.scale = min(scale, math.sqrt(MAX_RENDERED_PIXELS / area(box)))
+        self.reduced = self.scale < scale / 2
+        self.fills_page = area(box) > 0.9 * area(page.box) and area(box) * scale**2 > _LEAST_SCAN
 
     @cached_property
     def _image(self) -> Pixels:
-        return self._page.render(self._box, self._scale)
+        return self._page.render(self._box, self.scale)
 
     def lines(self, known: Sequence[Inscription], engines: Engines) -> list[Inscription]:
         """The lines shown here that are not among those known."""
-        left, top, _, _ = moved(self._box, self._scale)
+        left, top, _, _ = moved(self._box, self.scale)
         # A slanting watermark's box would hide the whole page.
         level = [line for line in known if abs((line.strip.angle + 45) % 90 - 45) < 5]
-        boxes = [moved(line.box, self._scale, -left, -top) for line in level]
-        back = 1 / self._scale, *self._box[:2]
+        boxes = [moved(line.box, self.scale, -left, -top) for line in level]
+        back = 1 / self.scale, *self._box[:2]
         return [
             replace(line, box=moved(line.box, *back), strip=line.strip.moved(*back))
             for line in engines.ocr.page_lines(self._image, boxes)
         ]
 
     def faces(self, number: int, engines: Engines) -> list[Face]:
-        back = 1 / self._scale, *self._box[:2]
+        back = 1 / self.scale, *self._box[:2]
         return [
             replace(face, place=Place(number, rounded(moved(face.place.box, *back))))
             for face in engines.faces.find(self._image)
@@ -65,5 +67,8 @@ def picture_view(page: Page) -> View | None:
     return View(page, union(picture.box for picture in pictures), min(scale, _MOST_SCALE))
 
 
-def whole_view(page: Page) -> View:
-    return View(page, page.box, _TYPE_SCALE)
+def whole_view(page: Page, pictures: View | None) -> View:
+    """The whole page, finely enough for both its type and its pictures."""
+    if pictures and pictures.fills_page:
+        return pictures
+    return View(page, page.box, max(_TYPE_SCALE, pictures.scale if pictures else 0))

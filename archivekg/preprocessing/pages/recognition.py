@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archivekg.domain.errors import ModelUnavailable
+from archivekg.domain.script import simplified
 from archivekg.preprocessing.pages.geometry import Pixels, Strip
 from archivekg.preprocessing.pages.runtime import Floats, Network, openvino, read_ocr_model
 
@@ -19,8 +21,8 @@ _HEIGHT = 48
 _FRAME = 8
 # Characters after this one are as wide as they are high.
 _WIDE = "\u2e7f"
-# How far below the blank a space may score, as a logit.
-_SPACE_BIAS = 2.0
+# As logits: how far a space may score below the blank, and a traditional form below the simplified.
+_SPACE_BIAS, _SCRIPT_BIAS = 2.0, 6.0
 _MAX_WIDTH = 6400
 _ALPHABET = ["framework", "character"]
 # Lines are narrowed a little, which saves time and reads no worse.
@@ -32,6 +34,8 @@ class Transcript(NamedTuple):
     confidence: float
     # How far along the strip each character stands, in thicknesses.
     offsets: tuple[float, ...] = ()
+    # The same text, with the traditional form of each character that might as well be one.
+    traditional: str = ""
 
     @property
     def evidence(self) -> float:
@@ -50,10 +54,9 @@ class Transcript(NamedTuple):
                 # Punctuation stands off centre, so it has more room on one side.
                 widest, half = pitch * (1.55 if pair.isalpha() else 1.9), pitch / 2 + 0.15
             else:
-                widest, half = (
-                    (0.9 if following > last + 1 else 1.2) + 0.4 * (max(pair) > _WIDE),
-                    0.4,
-                )
+                plain_space = following > last + 1 and max(pair) < _WIDE
+                # A typewriter's ordinary space is two of its steps.
+                widest, half = max(0.9 if plain_space else 1.4, 2.6 * min(pitch, 0.7)), 0.4
             if after - before > widest:
                 yield strip.part(start, before + half), self.text[first : last + 1]
                 start, first = after - half, following
@@ -104,7 +107,23 @@ class Recogniser:
         confidence = float(np.mean(1 / np.exp(odds, out=odds).sum(axis=1)))
         text = "".join(self._alphabet[letter] for letter in best[frames])
         offsets = (frames + 0.5) * _FRAME / _HEIGHT / _SQUEEZE
-        return Transcript(text, confidence, tuple(offsets.tolist()))
+        traditional = "".join(self._traditional(best[frame], scores[frame]) for frame in frames)
+        return Transcript(text, confidence, tuple(offsets.tolist()), traditional)
+
+    def _traditional(self, letter: int, scores: Floats) -> str:
+        written = self._alphabet[letter]
+        forms = self._traditional_forms.get(written, []) if written > _WIDE else []
+        likely = [form for form in forms if scores[form] > scores[letter] - _SCRIPT_BIAS]
+        return self._alphabet[max(likely, key=scores.__getitem__, default=letter)]
+
+    @cached_property
+    def _traditional_forms(self) -> dict[str, list[int]]:
+        forms: dict[str, list[int]] = {}
+        for index, letter in enumerate(self._alphabet):
+            # A form that Big5 has, such as 后, is traditional too and may be just what is printed.
+            if (plain := simplified(letter)) != letter and not plain.encode("big5", "ignore"):
+                forms.setdefault(plain, []).append(index)
+        return forms
 
     def _restore_spaces(self, best: NDArray[np.intp], scores: Floats) -> None:
         """In tight Latin print the model often rates a space just below no character at all."""
@@ -136,7 +155,7 @@ def _cut(image: Pixels, strip: Strip) -> Pixels:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    step = 64 if width <= 1536 else 256
+    step = 32 if width <= 384 else 64 if width <= 1536 else 256
     line = np.full((_HEIGHT, step * math.ceil(width / step), 3), 127, np.uint8)
     line[:, :width] = cv2.resize(level, (width, _HEIGHT), interpolation=cv2.INTER_AREA)[..., ::-1]
     return line

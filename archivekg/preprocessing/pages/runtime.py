@@ -17,7 +17,7 @@ from archivekg.preprocessing.pages.geometry import Pixels
 
 # OpenVINO imports its model converter if it can, and that import sends a usage report.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
-import openvino  # noqa: E402
+import openvino as openvino  # noqa: E402
 
 Floats = NDArray[np.float32]
 Item = TypeVar("Item")
