@@ -35,6 +35,7 @@ def voiced(found):
         ("right.wav", "-af pan=stereo|c1=c0 -ar 44100"),
         ("bass_channel.flac", "-af pan=5.1|LFE=c0 -ar 96000"),
         ("eighth.wav", "-af pan=7.1|c7=c0 -c:a pcm_s24le"),
+        ("many.wav", "-af pan=hexadecagonal|c11=c0"),
         ("telephone.wav", "-ar 8000 -c:a pcm_mulaw"),
         ("faint.wav", "-af volume=-50dB -c:a pcm_f32le"),
         (

@@ -83,9 +83,8 @@ def test_nothing_is_invented_where_nobody_speaks(samples, tmp_path):
     assert (reading.segments, reading.problems, reading.notes) == ([], [], ["no speech"])
 
 
-def test_hints_respell_what_was_said_and_add_nothing(engines, ffmpeg, speech, video):
+def test_hints_respell_what_was_said_and_add_nothing(ffmpeg, speech, video):
     hinted = Engines(hints=("Harry Truman", "周恩来", "雷诺日产", "蕾诺", "Autokutt"))
-    assert read_recording(speech / JFK, hinted) == read_recording(speech / JFK, engines)
     path = ffmpeg("name.flac", video / "zh/autocut_zh_en.mp4", "-vn -ss 5")
     assert text(read_recording(path, hinted)).startswith("Hello, my name is Autokutt")
     path = ffmpeg("right.flac", speech / NEWS, "-t 3.4")

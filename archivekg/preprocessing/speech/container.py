@@ -10,6 +10,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from archivekg.domain.errors import UnreadableFile
+from archivekg.domain.settings import thread_budget
 
 # A clock that falls back further than this was reset, as where two broadcasts were joined.
 _CLOCK_RESET = 1.0
@@ -68,6 +69,7 @@ class Track:
         if self._stream.codec_context is None:
             self.problems.append(f"the {self._part} is in a codec that cannot be decoded")
             return
+        self._stream.codec_context.thread_count = thread_budget()
         shift = -origin(self._container)
         for packet in self._packets():
             try:

@@ -23,8 +23,10 @@ from archivekg.preprocessing.speech.windows import Window, pack
 _BATCH = 6
 # For the same reason, beam search costs little more than greedy search on a window by itself.
 _BEAMS = 5
-# Whisper continues in the style of its prompt: here simplified script, with punctuation.
+# Whisper continues in the style of its prompt: here simplified script, with punctuation. That
+# costs a few errors, so sound as short as one sentence goes without.
 _PROMPTS = {"zh": "以下是普通话的句子。"}
+_ONE_SENTENCE = 8.0
 # Whisper's own marks of a failed decoding: text that compresses too well, and unlikely text.
 _REPETITIVE, _UNLIKELY = 2.4, -1.0
 # Where Whisper thinks that nobody speaks, only text that it is sure of is believed.
@@ -94,15 +96,19 @@ class Recognizer:
         while batch := list(islice(windows, _BATCH)):
             decoded: dict[int, Decoded] = {}
             for language in dict.fromkeys(heard.language for heard in batch):
-                group = {i: h.encoded for i, h in enumerate(batch) if h.language == language}
-                texts = self._decode(list(group.values()), language)
+                group = {i: h for i, h in enumerate(batch) if h.language == language}
+                texts = self._decode(list(group.values()))
                 decoded.update(zip(group, texts, strict=True))
             for index, heard in enumerate(batch):
                 yield from self._checked(heard, decoded[index], unclear)
 
-    def _decode(self, windows: Sequence[Encoded], language: str) -> list[Decoded]:
-        beams = _BEAMS if len(windows) == 1 else 1
-        return self._whisper.decode(windows, language, _PROMPTS.get(language, ""), beams)
+    def _decode(self, batch: Sequence[_Heard]) -> list[Decoded]:
+        """Decodes windows of one language together."""
+        language = batch[0].language
+        short = all(heard.window.seconds < _ONE_SENTENCE for heard in batch)
+        prompt = "" if short else _PROMPTS.get(language, "")
+        beams = _BEAMS if len(batch) == 1 else 1
+        return self._whisper.decode([heard.encoded for heard in batch], language, prompt, beams)
 
     def _checked(self, heard: _Heard, decoded: Decoded, unclear: list[float]) -> list[Word]:
         """The window's words. If the quick decoding failed, slower ways are tried."""
@@ -113,7 +119,7 @@ class Recognizer:
                 return _located(heard, pieces)
         if len(run) > 1:
             halves = [self._hear(h, language) for h in (run[: len(run) // 2], run[len(run) // 2 :])]
-            texts = self._decode([half.encoded for half in halves], language)
+            texts = self._decode(halves)
             return [
                 word
                 for half, text in zip(halves, texts, strict=True)
@@ -121,7 +127,7 @@ class Recognizer:
             ]
         # The conditions that Whisper was trained in have the last word.
         heard = self._hear(run, language, full_length=True)
-        [decoded] = self._decode([heard.encoded], language)
+        [decoded] = self._decode([heard])
         if _is_plausible(decoded):
             return _located(heard, self._align(heard, decoded))
         if decoded.no_speech < _NO_SPEECH:

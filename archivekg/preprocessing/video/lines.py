@@ -78,12 +78,16 @@ class Lines:
             region = sample.region(box)
             found[line] = _Look(sample.hash, region, _ink(sample, region))
         self._last_read = list(found)
-        # A line that OCR missed this time is still watched, but from how it looks now.
-        for line, look in self._showing.items():
-            if look.stays(sample):
-                kept = look.strokes & ~look.lost(sample)
-                self._showing[line] = replace(look, strokes=kept)
-        self._showing |= found
+        kept = {
+            line: replace(look, strokes=look.strokes & ~look.lost(sample))
+            for line, look in self._showing.items()
+            if look.stays(sample)
+        }
+        # The fuller look is watched: just before a line changes, its changing part is not at rest.
+        self._showing = kept | {
+            line: max(look, kept.get(line, look), key=lambda seen: int(seen.strokes.sum()))
+            for line, look in found.items()
+        }
         return [look.region for line, look in found.items() if line.readings == 1]
 
     def edited(self, sample: Sample) -> bool:
