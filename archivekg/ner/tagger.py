@@ -43,7 +43,7 @@ class Tagger(nn.Module):
         return loss
 
     def predict(
-        self, encoded: Encoded, sentences: Sequence[Tokens]
+        self, encoded: Encoded, sentences: Sequence[Tokens], threshold: float
     ) -> list[dict[PieceSpan, float]]:
         """Each sentence's spans, with the probability of their least certain piece."""
         emissions, mask = self._emissions(encoded).cpu(), encoded.mask.cpu()
@@ -57,5 +57,6 @@ class Tagger(nn.Module):
         found = []
         for row, tags in zip(scores, self.crf.decode(scores.to(device), encoded.mask), strict=True):
             chances = row[range(len(tags)), tags].exp().tolist()
-            found.append({span: min(chances[span[0] : span[1]]) for span in to_spans(tags)})
+            spans = {span: min(chances[span[0] : span[1]]) for span in to_spans(tags)}
+            found.append({span: chance for span, chance in spans.items() if chance >= threshold})
         return found

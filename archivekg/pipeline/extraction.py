@@ -11,6 +11,7 @@ from archivekg.domain.mentions import Mention, Statement
 from archivekg.domain.ontology import LANGUAGES
 from archivekg.domain.settings import Settings
 from archivekg.models.adapters import merge_adapters
+from archivekg.models.hardware import quantise_if_faster
 from archivekg.models.hub import SHIPPED
 from archivekg.models.meaning import pool_meaning
 from archivekg.pipeline.extraction_model import ExtractionModel, Found
@@ -28,14 +29,15 @@ class Extraction:
 class Extractor:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.models: dict[str, ExtractionModel] = {}
+        self._models: dict[str, ExtractionModel] = {}
 
     def _model(self, language: str) -> ExtractionModel:
-        if language not in self.models:
-            folder = SHIPPED / f"extraction-{language}"
-            self.models[language] = ExtractionModel.load(folder, self._settings)
-            merge_adapters(self.models[language].encoder)
-        return self.models[language]
+        if language not in self._models:
+            model = ExtractionModel.load(SHIPPED / f"extraction-{language}", self._settings)
+            merge_adapters(model.encoder)
+            quantise_if_faster(model.encoder.layers)
+            self._models[language] = model
+        return self._models[language]
 
     def extract(self, texts: Sequence[Text]) -> list[Extraction]:
         """The texts share the encoder's batches, and a repeated sentence is encoded once."""

@@ -104,13 +104,18 @@ class ExtractionModel(nn.Module):
         return loss
 
     @torch.inference_mode()
-    def predict(self, sentences: Sequence[str], relation_threshold: float = 0.45) -> list[Found]:
+    def predict(
+        self,
+        sentences: Sequence[str],
+        mention_threshold: float = 0.3,
+        relation_threshold: float = 0.5,
+    ) -> list[Found]:
         tokens = [self.encoder.tokenize(sentence) for sentence in sentences]
         found: dict[int, Found] = {}
         with self._mixed_precision():
             for batch in batches(tokens):
                 encoded = self.encoder([tokens[i] for i in batch])
-                spans = self.tagger.predict(encoded, [tokens[i] for i in batch])
+                spans = self.tagger.predict(encoded, [tokens[i] for i in batch], mention_threshold)
                 for i, scored, vector in zip(batch, spans, encoded.vectors.cpu(), strict=True):
                     found[i] = Found(_mentions(sentences[i], tokens[i], scored), {}, vector)
                 for group, logits in self._relation_logits(encoded, [list(s) for s in spans]):

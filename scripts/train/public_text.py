@@ -79,7 +79,7 @@ def label_public_text(model: ExtractionModel, held: Iterable[LabelledText]) -> l
         pool = [row for row in candidates(name, language) if len(row["text"]) <= longest]
         pool = rng.sample(pool, min(size, len(pool)))
         pool = [row for row in pool if not fingerprints(row["text"]) & taken]
-        found = model.predict([row["text"] for row in pool], relation_threshold=SURE_OF_NONE)
+        found = model.predict([row["text"] for row in pool], 0, SURE_OF_NONE)
         labels = [text for text in map(reconcile, pool, found) if text]
         print(f"{name}: kept {len(labels)} of {len(pool)}", flush=True)
         kept += labels

@@ -2,10 +2,13 @@
 
 import opencc
 import pytest
+import torch
 
-from archivekg import predict_extraction
+from archivekg import Settings, predict_extraction
 from archivekg.domain.labelled import LabelledText
 from archivekg.models.scores import extraction_scores
+from archivekg.pipeline.extraction import Extractor
+from archivekg.pipeline.prediction import extract_rows
 from archivekg.pipeline.rows import read_rows
 
 
@@ -30,6 +33,16 @@ def test_dev_scores_hold(data, language, entities, relations):
     )
     assert scores["entities"] >= entities
     assert scores["relations"] >= relations
+
+
+@pytest.mark.parametrize("capabilities", [{}, {"avx512_vnni": True}], ids=["fp32", "int8"])
+def test_processors_without_bfloat16_find_the_same(monkeypatch, capabilities):
+    text = "Marie Curie was born in Warsaw in 1867. Marie Curie married Pierre Curie."
+    expected = extract(text).relation_keys()
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    (row,) = extract_rows([{"text": text}], Extractor(Settings()))
+    assert len(expected) == 3
+    assert LabelledText.from_row(row).relation_keys() == expected
 
 
 def test_nothing_is_cut_from_a_long_text():
