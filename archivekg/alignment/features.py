@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import log1p, sqrt
+from typing import NamedTuple
 
 from archivekg.alignment.conflicts import agreement
 from archivekg.alignment.frequencies import Frequencies, code
@@ -11,18 +12,25 @@ from archivekg.alignment.resemblance import DETAILS, WAYS, NameComparer, Resembl
 
 Features = dict[str, tuple[float, ...]]
 
-# Each group's width, and how a reviewer is told of it.
+
+class FeatureGroup(NamedTuple):
+    # A sign for each feature: whether more of it can only speak for (+) or against (-) a merge.
+    signs: str
+    # How a reviewer is told of the group.
+    description: str
+
+
 GROUPS = {
-    "names": (len(WAYS) + DETAILS + 11, "the names"),
-    "layout": (6, "where the names stand in the record"),
-    "text": (8, "the records' texts and summaries"),
-    "context": (10, "the words around the names"),
-    "keywords": (4, "the records' keywords and topics"),
-    "faces": (3, "the faces in the records"),
-    "source": (5, "the records' sources and types"),
-    "time": (5, "the records' dates"),
-    "neighbours": (5, "the names and facts beside them"),
-    "conflicts": (8, "dates of life, careers and origins"),
+    "names": FeatureGroup("." * (len(WAYS) + DETAILS + 11), "the names"),
+    "layout": FeatureGroup("......", "where the names stand in the record"),
+    "text": FeatureGroup("+++++++.", "the records' texts and summaries"),
+    "context": FeatureGroup("+++++.+++.", "the words around the names"),
+    "keywords": FeatureGroup("++.+", "the records' keywords and topics"),
+    "faces": FeatureGroup(".++", "the faces in the records"),
+    "source": FeatureGroup(".+...", "the records' sources and types"),
+    "time": FeatureGroup(".-.--", "the records' dates"),
+    "neighbours": FeatureGroup("++.++", "the names and facts beside them"),
+    "conflicts": FeatureGroup("+-------", "dates of life, careers and origins"),
 }
 _KINDS = ("Person", "Place", "Organization", "")
 _FIRM = list(WAYS).index("shape")

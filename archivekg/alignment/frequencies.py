@@ -13,8 +13,8 @@ from archivekg.domain.script import HAN_RANGES, simplified
 # Shares are base-10 logarithms. Whatever was not counted has these.
 UNSEEN_WORD = -6.0
 UNSEEN_NAME_PART = -4.0
-# The second branch looks ahead, so that pairs of Han characters overlap.
-_WORD = re.compile(rf"([^\W_{HAN_RANGES}]{{3,}})|(?=([{HAN_RANGES}]{{2}}))")
+# A word, an initialism, or a pair of Han characters. Pairs overlap, so that branch looks ahead.
+_WORD = re.compile(rf"([^\W_{HAN_RANGES}]{{3,}}|[A-Z](?:\.?[A-Z])+)|(?=([{HAN_RANGES}]{{2}}))")
 
 
 def code(text: str) -> int:
@@ -25,7 +25,7 @@ def code(text: str) -> int:
 def words(text: str) -> Iterator[tuple[int, str]]:
     """Latin words and pairs of Han characters, with their offsets."""
     for match in _WORD.finditer(simplified(text)):
-        yield match.start(), match[2] or match[1].lower()
+        yield match.start(), match[2] or match[1].lower().replace(".", "")
 
 
 def name_words(name: Name) -> list[str]:
@@ -52,7 +52,7 @@ class Frequencies:
         for name in people:
             for part in _name_parts(name):
                 counts.setdefault(f"{part.split()[0]} {name.han}", Counter())[part] += 1
-        shares = {}
+        shares: dict[int, float] = {}
         for kind, counter in counts.items():
             total = counter.total()
             floor = UNSEEN_WORD if kind.startswith("word") else UNSEEN_NAME_PART
@@ -74,6 +74,10 @@ class Frequencies:
         """Whether the word is in use, and so unlikely to be a misspelling."""
         return code(word) in self.shares
 
+    def name_shares(self, name: Name) -> list[float]:
+        """The share of people who have this surname, and then each of these given names."""
+        return [self.shares.get(code(part), UNSEEN_NAME_PART) for part in _name_parts(name)]
+
     def bearers(self, name: Name) -> float:
-        """The logarithm of the share of people who bear this name."""
-        return sum(self.shares.get(code(part), UNSEEN_NAME_PART) for part in _name_parts(name))
+        """The share of people who bear the whole name."""
+        return sum(self.name_shares(name))

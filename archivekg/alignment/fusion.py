@@ -16,7 +16,7 @@ Matrix = NDArray[np.float32]
 CHANNEL_WIDTH = 24
 # A group is named as a reason if hiding it moves the log odds by this much.
 _NOTABLE = 0.4
-_ABSENT = {group: (0.0,) * width for group, (width, _) in GROUPS.items()}
+_ABSENT = {name: (0.0,) * len(group.signs) for name, group in GROUPS.items()}
 
 
 def feature_matrix(rows: Sequence[Features]) -> tuple[Matrix, Matrix]:
@@ -56,7 +56,7 @@ class Fusion:
             reverse=True,
         )
         return [
-            f"{'for' if effect > 0 else 'against'}: {GROUPS[group][1]}"
+            f"{'for' if effect > 0 else 'against'}: {GROUPS[group].description}"
             for effect, group in effects
             if abs(effect) >= _NOTABLE
         ]

@@ -37,6 +37,7 @@ TITLES = (
     )
 )
 GENERATIONS = _spellings("jr:jr,jun,junior sr:sr,senior")
+PARTICLES = _words("de del della di da du la le van von der den")
 POSTNOMINALS = _words("esq esquire phd md mp")
 
 ABBREVIATIONS = _spellings(
@@ -81,6 +82,13 @@ DESIGNATORS = _spellings(
     "有限公司,公司 city:city,市 state:state,province,省,特别行政区,自治区 county:县 district:区 "
     "town:镇 village:村 team:fc,队 republic:共和国"
 )
+# A word put into the name of one of these makes another body: 中国银行 and 中国工商银行.
+INSTITUTIONS = _words(
+    "university college school bank hospital museum library church society "
+    "大学 学院 中学 小学 银行 医院 日报 协会 学会 博物馆 图书馆 档案馆"
+)
+# One of these put before a place's name makes another place: Virginia and West Virginia.
+QUARTERS = _words("north south east west northern southern eastern western new upper lower")
 
 ORDINALS = _spellings(
     "1:first 2:second,two,ii 3:third,iii 4:fourth,iv 5:fifth 6:sixth,vi 7:seventh,vii "

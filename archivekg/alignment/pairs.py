@@ -38,7 +38,7 @@ class Pair:
 
 class Judge(Protocol):
     def odds(self, pairs: Sequence[Pair]) -> list[float]:
-        """The log odds that each pair is one entity."""
+        """For each pair, the log odds of its candidate against the group being a new entity."""
         ...
 
     def reasons(self, pair: Pair) -> list[str]:

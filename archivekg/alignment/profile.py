@@ -55,7 +55,7 @@ class Profile(msgspec.Struct, array_like=True, frozen=True):
     terms: Codes
     # The names mentioned nearest.
     neighbours: Codes
-    # What statements tie it to: employers, schools and posts; places that it is from or in; the rest.
+    # What statements tie it to: employers, schools and posts; places it is from or in; anything.
     career: Codes
     origin: Codes
     ties: Codes

@@ -132,12 +132,12 @@ def _label(mention: Mention) -> int:
 
 
 def _setting(seen: Observations) -> Setting:
-    years = [int(year) for year in _YEARS.findall(seen.text)]
+    days, years = seen.date, [int(year) for year in _YEARS.findall(seen.text)]
     return Setting(
         language=seen.meaning.language,
         medium=seen.kind or "",
         source=code(fold(seen.source)) if seen.source else None,
-        day=seen.date and (seen.date.earliest.toordinal() + seen.date.latest.toordinal()) // 2,
+        day=(days.earliest.toordinal() + days.latest.toordinal()) // 2 if days else None,
         era=median_low(years) if years else None,
         keywords=frozenset(code(fold(keyword)) for keyword in seen.keywords),
         topics=frozenset(code(fold(word)) for topic in seen.topics for word in topic.split(", ")),

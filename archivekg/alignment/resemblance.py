@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein
+from rapidfuzz.distance import Indel, LCSseq, Levenshtein, Prefix
 
-from archivekg.alignment.frequencies import Frequencies, name_words
-from archivekg.alignment.lexicon import NICKNAMES
+from archivekg.alignment.frequencies import UNSEEN_NAME_PART, Frequencies, name_words
+from archivekg.alignment.lexicon import DESIGNATORS, INSTITUTIONS, NICKNAMES, PARTICLES, QUARTERS
 from archivekg.alignment.names import Name, known_as
 
 # The ways in which names resemble, strongest first, each as a reviewer is told it.
@@ -24,7 +24,9 @@ WAYS = {
     "edit": "names that differ by a letter or two",
     "inside": "one name is a shortening of the other",
 }
-DETAILS = 17
+DETAILS = 26
+# One person in 100,000, as a logarithm.
+_COMMON_NAME = -5
 _MINOR_WORDS = frozenset(("of", "the", "and", "for", "on", "in", "de", "to"))
 
 
@@ -48,12 +50,26 @@ class NameComparer:
         short, long = sorted((a, b), key=lambda name: (len(name.key), name.key))
         agree = self._given_names_agree(short, long) if kind in ("Person", "") else None
         holds = _ways(short, long, kind, bool(agree))
-        clash = _clash(a, b, kind, agree)
+        clash = _clash(short, long, kind, agree)
+        if not clash and kind in ("Person", "") and self._too_slight(short, long):
+            clash = "too many people have names this close"
         if not any(holds):
             return Resemblance(None, len(WAYS), (), clash)
         rank = holds.index(True)
         features = (*map(float, holds), *self._details(short, long))
         return Resemblance(list(WAYS)[rank], rank, features, clash)
+
+    def _too_slight(self, short: Name, long: Name) -> bool:
+        """李明 and 黎明, or John Adams and John Quincy Adams: likelier two people than one."""
+        if short.han:
+            return len(long.key) == 2 and short.key != long.key and short.sound == long.sound
+        middle_name_dropped = (
+            len(short.given) == 1
+            and short.surname == long.surname
+            and any(len(word) > 1 for word in long.given[1:])
+            and short.given[0] == long.given[0]
+        )
+        return middle_name_dropped and self._frequencies.bearers(short) > _COMMON_NAME
 
     def _given_names_agree(self, a: Name, b: Name) -> bool | None:
         """None unless both have given names and they share a surname."""
@@ -65,7 +81,7 @@ class NameComparer:
             # A name misheard or cut short neither agrees nor clashes.
             unsure = a.sound == b.sound or b.key.startswith(a.key)
             return None if unsure else a.given[0] == b.given[0]
-        few, many = sorted((a.given, b.given), key=len)
+        few, many = sorted(([w for w in n.given if w not in PARTICLES] for n in (a, b)), key=len)
         # Someone may go by their middle name.
         return all(map(self._same_given_name, few, many)) or (
             len(few[0]) > 1 and few == many[-len(few) :]
@@ -79,6 +95,11 @@ class NameComparer:
         # Francis and Frances are two names; William and Willlam are one, misread.
         misspelt = not (self._frequencies.attested(a) and self._frequencies.attested(b))
         return misspelt and len(a) > 3 and Levenshtein.distance(a, b) <= max(len(a), len(b)) // 4
+
+    def _like_a_person(self, name: Name) -> tuple[float, float, float]:
+        """Where a mention has no type, this is all that tells John Smith from Hong Kong."""
+        surname, *given = ((s - UNSEEN_NAME_PART) / 2 for s in self._frequencies.name_shares(name))
+        return surname, given[0] if given else 0.0, float(bool(given))
 
     def _details(self, short: Name, long: Name) -> tuple[float, ...]:
         known = self._frequencies
@@ -96,7 +117,12 @@ class NameComparer:
             Indel.normalized_similarity(short.spelling, long.spelling),
             float(short.acronym),
             float(bool(known_as(short))),
-            max(known.bearers(short), -9) / 4 + 1,
+            max(known.bearers(short) + 7, 0) / 2 if short.given else 0.0,
+            *self._like_a_person(short),
+            *self._like_a_person(long),
+            float(short.tokens[0] == long.tokens[0]),
+            float(short.tokens[-1] == long.tokens[-1]),
+            float(short.key == long.surname),
             max(shared, default=0.0),
             min(sum(shared), 3) / 2,
             max(extra, default=0.0),
@@ -153,7 +179,23 @@ def _clash(a: Name, b: Name, kind: str, given_names_agree: bool | None) -> str |
         return "the designators differ"
     if kind != "Person" and known_as(a) and known_as(b):
         return "both are well-known names" if known_as(a) != known_as(b) else None
+    if kind != "Person" and _narrowed(a, b):
+        return "one name has a distinguishing word"
     return "the given names differ" if given_names_agree is False else None
+
+
+def _narrowed(short: Name, long: Name) -> bool:
+    if long.tokens[1:] == short.tokens:
+        return long.tokens[0] in QUARTERS
+    start = Prefix.similarity(short.tokens, long.tokens)
+    end = start + len(long.tokens) - len(short.tokens)
+    if not 0 < start < len(short.tokens) or long.tokens[end:] != short.tokens[start:]:
+        return False
+    if short.han:
+        inserted, rest = "".join(long.tokens[start:end]), "".join(short.tokens[start:])
+        return rest in INSTITUTIONS and inserted not in DESIGNATORS
+    inserted_words = set(long.tokens[start:end]) - _MINOR_WORDS
+    return bool(inserted_words) and not INSTITUTIONS.isdisjoint(short.tokens)
 
 
 def _within(a: tuple[str, ...], b: tuple[str, ...]) -> bool:

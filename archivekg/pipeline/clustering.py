@@ -1,7 +1,6 @@
 """`predict alignment`: rows with entity spans, aligned as if each were a record of one archive."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from archivekg.alignment.aligner import Aligner
 from archivekg.domain.dates import parse_date
@@ -9,12 +8,11 @@ from archivekg.domain.identity import Observations
 from archivekg.domain.mentions import Mention, Statement
 from archivekg.domain.ontology import RELATIONS
 from archivekg.models.meaning import read_meaning
+from archivekg.pipeline.rows import Row
 from archivekg.preprocessing.text.language import detect_language
 from archivekg.preprocessing.text.sentences import split_sentences
 from archivekg.preprocessing.text.textrank import digest
 from archivekg.store.registry import SqliteRegistry
-
-Row = dict[str, Any]
 
 
 def cluster_rows(rows: Iterable[Row]) -> Iterator[Row]:
@@ -57,7 +55,12 @@ def observe(record: str, row: Row) -> Observations:
 
 def _statements(row: Row, mentions: int) -> Iterator[Statement]:
     """Relations outside the ontology say nothing that alignment can use."""
-    for relation in row.get("relations") or ():
-        head, label, tail = (relation.get(field) for field in ("head", "label", "tail"))
-        if label in RELATIONS and head in range(mentions) and tail in range(mentions):
-            yield Statement(head, label, tail, 1.0, (0, len(row["text"])))
+    relations = row.get("relations")
+    for relation in relations if isinstance(relations, list) else ():
+        match relation:
+            case {"head": int(head), "label": str(label), "tail": int(tail)} if (
+                label in RELATIONS and head in range(mentions) and tail in range(mentions)
+            ):
+                given = relation.get("confidence")
+                confidence = given if isinstance(given, float) else 1.0
+                yield Statement(head, label, tail, confidence, (0, len(row["text"])))

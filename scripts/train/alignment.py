@@ -28,7 +28,7 @@ from archivekg.pipeline.clustering import cluster_rows
 from archivekg.store.registry import SqliteRegistry
 from scripts.shared_data import rows
 from scripts.train.linking import corpus
-from scripts.train.linking.records import bare, read, thinned
+from scripts.train.linking.records import bare, read, recurring, thinned
 
 EPOCHS = 20
 HELD_OUT = ("cleek_zh", "topres19th_en", "john_smith_en")
@@ -51,21 +51,23 @@ def fit_projection(sets: Sets) -> Projection:
     return Projection.fit(sentences)
 
 
-def views(sets: Sets) -> Iterator[list[LinkedRecord]]:
+def views(sets: Sets, frequencies) -> Iterator[list[LinkedRecord]]:
     """Each archive as ingest sees it, and as bare rows."""
     random = Random(0)
     for name, archives in sets.items():
         for records in archives:
             yield thinned(records, random)
-            yield bare(thinned(records, random), untyped=name == "generated")
-            if name == "generated":
-                yield bare(thinned(records, random), untyped=False)
+            for untyped in (True, False) if name in ("generated", "pseudonyms") else (True,):
+                view = thinned(records, random)
+                yield bare(
+                    recurring(view, frequencies, random) if name == "generated" else view, untyped
+                )
 
 
 def examples(sets: Sets, frequencies, projection: Projection) -> list[Example]:
     return [
         example
-        for records in views(sets)
+        for records in views(sets, frequencies)
         for example in gather_examples(records, SqliteRegistry.in_memory(), frequencies, projection)
     ]
 
@@ -91,21 +93,24 @@ def report_clusters(sets: Sets, model: Model) -> None:
         print_scores(name, gold, clusters, names)
 
 
-def report_groups(pairs: list[Example], fusion: Fusion) -> None:
-    """Over the pairs where a group is present: how the network does with it, and without."""
-    print("| Group | Pairs | Log loss with | without | Wrong decisions with | without |")
-    values, present = feature_matrix([features for features, _ in pairs])
-    same = np.array([label for _, label in pairs])
+def report_groups(choices: list[Example], fusion: Fusion) -> None:
+    """Over the choices where a group is present: the mistakes made with it, and with it hidden."""
+    print("| Group | Choices | Wrong merges with | without | Missed merges with | without |")
+    values, present = feature_matrix([features for choice in choices for features, _ in choice])
+    same = np.array([label for choice in choices for _, label in choice])
+    starts = np.cumsum([0, *map(len, choices[:-1])])
     for column, group in enumerate(GROUPS):
-        rows = present[:, column] > 0
-        hidden = present[rows] * (np.arange(len(GROUPS)) != column)
-        both = [fusion.forward(values[rows], mask) for mask in (present[rows], hidden)]
-        losses = [np.logaddexp(0, np.where(same[rows], -odds, odds)).mean() for odds in both]
-        wrong = [((odds >= MERGE) != same[rows]).sum() for odds in both]
-        print(
-            f"| {group} | {rows.sum():,} | {losses[0]:.3f} | {losses[1]:.3f} "
-            f"| {wrong[0]:,} | {wrong[1]:,} |"
-        )
+        counted = np.maximum.reduceat(present[:, column], starts) > 0
+        wrong, missed = [], []
+        for mask in (present, present * (np.arange(len(GROUPS)) != column)):
+            odds = fusion.forward(values, mask)
+            right, other = (
+                np.maximum.reduceat(np.where(side, odds, -np.inf), starts)[counted]
+                for side in (same, ~same)
+            )
+            wrong.append((other > np.maximum(right, MERGE)).sum())
+            missed.append((np.isfinite(right) & (np.maximum(right, other) < MERGE)).sum())
+        print("|", " | ".join([group, *(f"{n:,}" for n in (counted.sum(), *wrong, *missed))]), "|")
 
 
 def train() -> None:

@@ -167,5 +167,6 @@ def test_blocking_survives_one_wrong_letter(one, other):
 
 
 def test_aligning_needs_no_torch():
-    check = "import sys, archivekg.alignment.aligner as a; a.Aligner(); sys.exit('torch' in sys.modules)"
+    load = "from archivekg.alignment.aligner import Aligner; Aligner()"
+    check = f"{load}; import sys; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -15,7 +15,7 @@ from archivekg.store.registry import SqliteRegistry
 def test_numpy_inference_equals_the_torch_network():
     torch.manual_seed(1)
     network = Network()
-    values = torch.rand(32, sum(width for width, _ in GROUPS.values()))
+    values = torch.rand(32, sum(len(group.signs) for group in GROUPS.values()))
     present = (torch.rand(32, len(GROUPS)) > 0.3).float()
     expected = network.odds(values, present).detach().numpy()
     found = network.to_numpy().forward(values.numpy(), present.numpy())

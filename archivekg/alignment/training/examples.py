@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Protocol
 
 from archivekg.alignment.aligner import Aligner
@@ -12,7 +13,8 @@ from archivekg.alignment.pairs import Pair
 from archivekg.alignment.projection import Projection
 from archivekg.domain.identity import Alignment, Observations, Registry
 
-Example = tuple[Features, bool]
+# One group's candidates, and whether each is right. If none is, the group is a new entity.
+Example = list[tuple[Features, bool]]
 _CERTAIN = 10.0
 
 
@@ -36,15 +38,19 @@ class _Teacher:
         self.entities: dict[str, Hashable | None] = {}
 
     def odds(self, pairs: Sequence[Pair]) -> list[float]:
-        return [_CERTAIN if self._same(pair) else -_CERTAIN for pair in pairs]
-
-    def _same(self, pair: Pair) -> bool:
-        ours, other = self.gold[pair.mention], pair.candidate
-        theirs = self.entities[other] if isinstance(other, str) else self.gold[other]
-        if ours is None or theirs is None:
-            return ours == theirs and pair.way == "same"
-        self.examples.append((pair.features, ours == theirs))
-        return ours == theirs
+        answers = []
+        for mention, choice in groupby(pairs, lambda pair: pair.mention):
+            ours, example = self.gold[mention], []
+            for pair in choice:
+                other = pair.candidate
+                theirs = self.entities[other] if isinstance(other, str) else self.gold[other]
+                if ours is not None and theirs is not None:
+                    example.append((pair.features, ours == theirs))
+                same = ours == theirs and (ours is not None or pair.way == "same")
+                answers.append(_CERTAIN if same else -_CERTAIN)
+            if example:
+                self.examples.append(example)
+        return answers
 
     def reasons(self, pair: Pair) -> list[str]:
         return []
@@ -56,7 +62,7 @@ def gather_examples(
     frequencies: Frequencies,
     projection: Projection,
 ) -> list[Example]:
-    """The very pairs that blocking yields when every earlier decision was right."""
+    """The very choices that blocking yields when every earlier decision was right."""
     teacher = _Teacher()
     aligner = Aligner(Model(frequencies, projection, teacher))
     for record in records:

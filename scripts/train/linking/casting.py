@@ -22,6 +22,7 @@ from scripts.train.linking.spelling import Speller
 EVEN_ODDS = {"zh": -5.5, "en": -4.7}
 MEDIA = ("document", "document", "document", "image", "audio", "video")
 _SENTENCE_END = re.compile(r"(?<=[。；])|(?<= \. )|(?<=[a-z]{3}\. )")
+_PLAIN_NAME = re.compile(r"[一-鿿]{2,3}|[A-Z][a-z]+(?: [A-Z][a-z]*| [A-Z]\.)* [A-Z][a-z]{2,}")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 
@@ -52,8 +53,7 @@ class Casting:
 
     @staticmethod
     def _is_person(story: Story) -> bool:
-        name = story.name
-        return story.type == "Person" and (len(name) in (2, 3) if HAN.search(name) else " " in name)
+        return story.type == "Person" and bool(_PLAIN_NAME.fullmatch(story.name))
 
     def records(self) -> Iterator[Draft]:
         others = [story for story in self._stories if not self._is_person(story)]
@@ -66,14 +66,14 @@ class Casting:
                 yield from self._name_sharers([pool.pop() for _ in range(size)], language)
 
     def _other_subjects(self, stories: list[Story]) -> Iterator[Draft]:
-        """One place in three that is said to lie somewhere takes the name of the one before."""
+        """One place in ten that is said to lie somewhere takes the name of the one before."""
         last = None
         for story in stories:
             role = self._role(story, story.name)
             if story.type == "Place" and any(
                 fact[0] == story.subject for fact in story.draft.facts
             ):
-                if last and self._random.random() < 1 / 3:
+                if last and self._random.random() < 0.1:
                     story = Story(_renamed(story, last), story.subject)
                 last = story.name
             parts = self._parts(story.draft) if self._random.random() < 0.5 else [story.draft]
@@ -179,20 +179,24 @@ class Casting:
         for _ in range(min(count - 1, random.choice((1, 2, 2, 3)))):
             first = random.randrange(1, count)
             parts.append(draft.cut(ends[first], ends[min(first + random.randint(1, 5), count)]))
-        return [
-            part for part in dict((part.text, part) for part in parts).values() if part.text.strip()
-        ]
+        return [part for part in {part.text: part for part in parts}.values() if part.text.strip()]
 
     def _record(self, draft: Draft, role: Role) -> Draft:
         random, medium = self._random, self._random.choice(MEDIA)
         noise = 0.01 if medium == "document" and random.random() < 0.8 else 0.12
 
+        introduced = set()
+
         def spell(named: Named, spelling: str) -> str:
             if named.type in ("Date", "Position"):
                 return spelling
-            if HAN.search(spelling) and named.type != "Work" and random.random() < 0.3:
-                short = self._speller.shortened(spelling, named.type)
-                spelling = spelling.split("·")[-1] if named.type == "Person" else short
+            known = named.entity in introduced
+            introduced.add(named.entity)
+            if HAN.search(spelling) and random.random() < (0.5 if known else 0.15):
+                if named.type in ("Place", "Organization"):
+                    spelling = self._speller.shortened(spelling, named.type)
+                elif named.type == "Person" and ("·" in spelling or (known and len(spelling) == 3)):
+                    return self._speller.familiar_name(spelling, female=False)
             return self._speller.misread(spelling) if random.random() < noise else spelling
 
         year = role.year + int(random.expovariate(1 / random.choice((1, 4, 30))))
@@ -203,7 +207,15 @@ class Casting:
             "source": role.source if random.random() < 0.6 else f"office {random.randrange(8)}",
             "faces": [face for face in role.company if shown and random.random() < 0.7],
         }
-        return replace(draft.rewrite(spell), setting=setting)
+        return replace(self._echoed(draft).rewrite(spell), setting=setting)
+
+    def _echoed(self, draft: Draft) -> Draft:
+        """Chinese stories are short, so a few of their names are said again, to be shortened."""
+        for named in self._random.sample(draft.names, len(draft.names))[:2]:
+            name = draft.spelling(named)
+            if named.type in ("Person", "Organization") and HAN.search(name):
+                draft += Draft(f"对此，{name}表示。", (replace(named, start=3, end=3 + len(name)),))
+        return draft
 
 
 def _renamed(story: Story, name: str) -> Draft:

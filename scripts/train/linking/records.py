@@ -1,15 +1,22 @@
 """Turns drafts into what the aligner is given, and into barer views of the same records."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from random import Random
 
+from archivekg.alignment.frequencies import Frequencies
+from archivekg.alignment.names import read_name
 from archivekg.alignment.training.examples import LinkedRecord
 from archivekg.pipeline.clustering import observe
 from archivekg.preprocessing.text import topics
 from archivekg.preprocessing.text.sentences import split_sentences
 from archivekg.preprocessing.text.textrank import digest
 from scripts.train.linking.drafts import Draft
+from scripts.train.linking.spelling import Speller
+
+# The log share of people below which a name is taken to have one bearer.
+RARE_NAME = -6
 
 
 def read(drafts: Sequence[Draft]) -> list[LinkedRecord]:
@@ -40,6 +47,36 @@ def thinned(records: Sequence[LinkedRecord], random: Random) -> list[LinkedRecor
         _with(record, **{name: none for name, none in lacks.items() if random.random() < 0.3})
         for record in random.sample(records, len(records))
     ]
+
+
+def recurring(
+    records: Sequence[LinkedRecord], frequencies: Frequencies, random: Random
+) -> list[LinkedRecord]:
+    """Some things named just once are given the name and identity of another, maybe misread.
+
+    The sets repeat only famous names, whereas an archive returns to its own villages, offices
+    and people in records that have nothing else in common.
+    """
+    speller = Speller(random, (record.observations.text for record in records))
+    counts = Counter(entity for record in records for entity in record.gold)
+    hosts: dict[tuple[str, bool], tuple[str, Hashable]] = {}
+    rewritten = []
+    for record in records:
+        mentions, gold = list(record.observations.mentions), list(record.gold)
+        for i, mention in enumerate(mentions):
+            name = read_name(mention.text, mention.type)
+            rare = name.given and frequencies.bearers(name) < RARE_NAME
+            if counts[gold[i]] > 1 or (mention.type == "Person" and not rare):
+                continue
+            kind = mention.type, name.han
+            if kind in hosts and random.random() < 0.15:
+                spelling, gold[i] = hosts[kind]
+                spelling = speller.misread(spelling) if random.random() < 0.15 else spelling
+                mentions[i] = replace(mention, text=spelling)
+            elif not random.randrange(12):
+                hosts[kind] = mention.text, gold[i]
+        rewritten.append(replace(_with(record, mentions=mentions), gold=gold))
+    return rewritten
 
 
 def bare(records: Sequence[LinkedRecord], untyped: bool) -> list[LinkedRecord]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from archivekg.alignment.names import known_as, read_name
+from archivekg.alignment.resemblance import initials
 from scripts.shared_data import rows
 from scripts.train.linking.drafts import Draft, Named, Story
 
@@ -38,10 +39,12 @@ _TAIL_TYPES = {"born_on": "Date", "died_on": "Date", "born_in": "Place", "spouse
 _PRONOUNS = ("he", "she", "his", "her", "him", "i")
 _PROPER = re.compile(r"(?:(?:in|at|of|near|from|the|a) )*((?:[A-Z]\S*)(?: (?:[A-Z]\S*|of|\.))*)")
 _ADDRESSED = re.compile(
-    r"\b(?:Mr\.|Lord|Earl|Señor|Count|General|Sir) ((?:[A-Z]\. ?|[A-Z][a-z]+ (?=[A-Z]))*[A-Z][a-z]+)"
-    r"|^((?:[A-Z]+\.? )+[A-Z]{3,})\.$",
+    r"\b(?:Mr\.|Lord|Earl|Señor|Count|General|Sir) "
+    r"((?:[A-Z]\. ?|[A-Z][a-z]+ (?=[A-Z]))*[A-Z][a-z]+)|^((?:[A-Z]+\.? )+[A-Z]{3,})\.$",
     re.MULTILINE,
 )
+# DocRED marks these, and links them to their country only at times. The ontology has none.
+_ADJECTIVE = re.compile(r"(?:[A-Z]\w+ )?\w+(?:[ie]ans?|[cmr]ans?|ese|ish|ench|utch|aeli|ic)|Soviet")
 
 
 def by_name(spellings: list[str], kind: str) -> str:
@@ -68,6 +71,10 @@ def _labelled(row: dict, clusters: list) -> tuple[Draft, list[str | None]]:
         Named(span["start"], span["end"], *ids[cluster])
         for span, cluster in zip(spans, clusters, strict=True)
         if cluster in ids
+        and (
+            ids[cluster][0] == "Person"
+            or not _ADJECTIVE.fullmatch(text, span["start"], span["end"])
+        )
     ]
     facts = [
         (entities[r["head"]], RELATIONS[r["label"]], entities[r["tail"]])
@@ -75,6 +82,47 @@ def _labelled(row: dict, clusters: list) -> tuple[Draft, list[str | None]]:
         if r["label"] in RELATIONS
     ]
     return Draft.of(text, names, facts), entities
+
+
+def join_short_forms(report: Draft) -> Draft:
+    """In one report, a name that shortens just one other of its type is taken to mean it."""
+    names = {(report.spelling(n), n.type): n.entity for n in report.names if n.type != "Place"}
+    for (short, kind), entity in names.items():
+        pattern = f"{re.escape(short)}.+|.+{re.escape(short)}"
+        if kind != "Person":
+            pattern = ".*".join(map(re.escape, ("", *short))) + "(?:员会)?"
+        fuller = {e for (n, k), e in names.items() if k == kind and re.fullmatch(pattern, n)}
+        if len(fuller := fuller - {entity}) == 1:
+            report = report.relabel(entity, fuller.pop())
+    return report
+
+
+def _join_acronyms(draft: Draft, subject: str) -> Draft:
+    """DocRED often leaves an acronym out of the cluster of the name that it stands for."""
+    names = [(read_name(draft.spelling(n), n.type), n) for n in draft.names if n.type != "Person"]
+    spelt_out = {short: named.entity for name, named in names for short in initials(name)}
+    for name, named in names:
+        if name.acronym and name.key in spelt_out and named.entity == name.key != subject:
+            draft = draft.relabel(named.entity, spelt_out[name.key])
+    return draft
+
+
+def join_aliases(stories: list[Story]) -> list[Story]:
+    """A place or body that one text names only briefly is the one that another names in full."""
+    bearers = defaultdict(set)
+    for story in stories:
+        for named in story.draft.names:
+            if named.type in ("Place", "Organization", "Work"):
+                bearers[by_name([story.draft.spelling(named)], named.type)].add(named.entity)
+    fuller = {name: min(ids - {name}) for name, ids in bearers.items() if len(ids - {name}) == 1}
+    fuller = {name: entity for name, entity in fuller.items() if entity not in fuller}
+    joined = []
+    for story in stories:
+        draft = _join_acronyms(story.draft, story.subject)
+        for entity in {named.entity for named in draft.names} & fuller.keys():
+            draft = draft.relabel(entity, fuller[entity])
+        joined.append(Story(draft, fuller.get(story.subject, story.subject)))
+    return joined
 
 
 def articles(name: str) -> Iterator[Story]:
@@ -148,12 +196,19 @@ def _without_pronouns(life: Draft, surname: str) -> Draft:
 def linked(name: str) -> Iterator[Draft]:
     """A set that people linked by hand. Its labels are not the ontology's, so it is untyped."""
     for row in rows(f"graphs/entity_linking/{name}"):
-        names = [Named(e["start"], e["end"], "", e["kb_id"]) for e in row["entities"]]
+        names = []
+        for span in row["entities"]:
+            # CN-DBpedia gives some countries two ids, such as 中国 and 中华人民共和国.
+            known = known_as(read_name(row["text"][span["start"] : span["end"]], ""))
+            entity = span["kb_id"] and (
+                known if known and not span["kb_id"].isascii() else span["kb_id"]
+            )
+            names.append(Named(span["start"], span["end"], "", entity))
         yield Draft.of(row["text"], names)
 
 
-def news(*splits: str) -> list[list[Draft]]:
-    """ECB+ by topic, keeping the mentions that are proper names."""
+def news(split: str) -> list[list[Draft]]:
+    """ECB+ by event, as it links little across events, keeping the mentions that are names."""
     topics = defaultdict(list)
     for row in rows("graphs/entity_linking/ecbplus_en"):
         names = [
@@ -164,8 +219,8 @@ def news(*splits: str) -> list[list[Draft]]:
             # A capitalised word that the text also has in lower case only starts a sentence.
             and found[1].lower() not in (*_PRONOUNS, "they", "it", "we", *row["text"].split())
         ]
-        if row["split"] in splits and names:
-            topics[row["topic"]].append(Draft.of(row["text"], names))
+        if row["split"] == split and names:
+            topics[row["topic"], row["id"].endswith("plus")].append(Draft.of(row["text"], names))
     return list(topics.values())
 
 

@@ -8,7 +8,7 @@ from random import Random
 from anyascii import anyascii
 
 from archivekg.alignment.lexicon import NICKNAMES
-from archivekg.alignment.names import read_name
+from archivekg.alignment.names import known_as, read_name
 from archivekg.domain.script import HAN
 
 _MISREADINGS = (
@@ -62,7 +62,8 @@ class Speller:
         choose = self._random.choice
         if not HAN.search(name):
             title = choose(["Mrs. ", "Miss "]) if female else "Mr. "
-            return f"{choose(['', '', title])}[{name.split()[-1]}]"
+            first, *_, surname = name.split()
+            return choose([surname] * 6 + [f"{title}[{surname}]"] * 3 + [first])
         if "·" in name:
             return name.split("·")[-1]
         title = choose(["女士" if female else "先生", "主席", "教授", "同志", "总"])
@@ -76,6 +77,9 @@ class Speller:
             bare = _PREFIX.sub("", core)
             trimmed = _INSTITUTION.sub("", core)
             forms += [bare, trimmed, _INSTITUTION.sub("", bare)[:4], core[:-3:2] + core[-3::2]]
+            if len(bare) > 5:
+                forms += [bare[:-3:2] + bare[-1], bare[:-3:2] + bare[-3], core[2:]]
         short = self._random.choice(forms)
         # 北京大学 is never called 北京.
-        return short if (len(short) > 1 and not _PREFIX.fullmatch(short)) or short == core else name
+        is_place = known_as(read_name(short, kind)) or _PREFIX.fullmatch(short)
+        return short if short == core or (len(short) > 1 and not is_place) else name
