@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from archivekg.domain.records import Segment
 from archivekg.domain.script import HAN_RANGES
+from archivekg.preprocessing.text.old_type import mend_old_type
 
 # Characters that are written with no space between them.
 UNSPACED = f"{HAN_RANGES}○\u3001-\u303f\u3040-\u30ff！（），：；？"
@@ -41,6 +42,8 @@ def clean(segments: Iterable[Segment]) -> list[Segment]:
     open_paragraph = False
     for segment in segments:
         text = clean_text(segment.text, spoken=segment.place.start is not None)
+        if segment.source == "ocr":
+            text = mend_old_type(text)
         continues = segment.continues and open_paragraph
         # A line of punctuation alone counts if it closes the line before.
         if any(map(str.isalnum, text)) or (text and continues):
