@@ -76,6 +76,13 @@ def test_a_scan_cut_into_strips_is_read_whole(write_pdf, engines, letter, letter
     assert found(reading) == [("ocr", line) for line in letter_lines]
 
 
+def test_letters_drawn_as_shapes_are_read(write_pdf, engines, letter, letter_lines):
+    rows, columns = np.nonzero(np.asarray(letter.convert("L")) < 160)
+    dots = (f"{x / 2} {80 - y / 2} .5 .5 re " for y, x in zip(rows, columns, strict=True))
+    reading = read_pdf(write_pdf(("".join(dots) + "f", SMALL, [])), engines)
+    assert found(reading) == [("ocr", line) for line in letter_lines]
+
+
 def test_a_scan_inside_a_text_page_is_read_in_its_place(write_pdf, engines, letter, letter_lines):
     content = text(SENTENCE) + text("End of the file", y=40) + picture(x=10, y=110)
     reading = read_pdf(write_pdf((content, "", [letter])), engines)

@@ -38,8 +38,7 @@ def join_fragments(lines: Sequence[Line]) -> list[Line]:
             beside = np.flatnonzero(free & (rise < 0.45) & (gap > -1) & (gap < 3))
             if not len(beside) or not alike(size[first := beside[0]], line.size):
                 break
-            attached = _MARKER.fullmatch(line.text) or _in_mid_word(line, lines[first])
-            if not attached and _is_gutter(line, lines[first], edges):
+            if not _is_attached(line, lines[first]) and _is_gutter(line, lines[first], edges):
                 break
             free[first] = False
             line = _joined(line, lines[first])
@@ -65,6 +64,13 @@ def _with_drop_capitals(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _is_attached(line: Line, piece: Line) -> bool:
+    """Whether the piece follows something too short to be a column, such as a list marker."""
+    close = piece.frame[0] - line.frame[2] < 1.6 * line.size
+    few = line.width < (SHORTEST_WRAPPED - 1) * line.size and HAN.match(line.text[-1])
+    return bool(_MARKER.fullmatch(line.text) or (close and few) or _in_mid_word(line, piece))
+
+
 def _in_mid_word(line: Line, piece: Line) -> bool:
     touching = piece.frame[0] - line.frame[2] < 0.15 * line.size
     return touching and line.source == piece.source == "text"
@@ -76,6 +82,12 @@ def _is_gutter(line: Line, following: Line, edges: Edges) -> bool:
     start, end = sorted((line.frame[2], following.frame[0]))
     rise = (middle - line.middle) / line.size
     near = (abs(rise) > 0.6) & (abs(rise) < _REACH)
+    # A short piece that brings the line up to its column's edge is the end of that line.
+    completed = (
+        near & (left < start - line.size) & (abs(right - following.frame[2]) < line.size / 2)
+    )
+    if following.width < (SHORTEST_WRAPPED - 1) * line.size and completed.sum() >= 2:
+        return False
     crossing = near & (left < start - line.size) & (right > end + line.size)
     above = rise[crossing & (rise < 0)].max(initial=-_REACH)
     below = rise[crossing & (rise > 0)].min(initial=_REACH)

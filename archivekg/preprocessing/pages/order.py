@@ -144,7 +144,8 @@ def _joins(chain: Sequence[Line], line: Line) -> bool:
     ):
         return True
     # The last line is the short end of a paragraph, and the column goes on as wide as before.
-    return len(chain) > 1 and 0.7 < line.width / chain[-2].width < 1.4
+    widest = max(each.width for each in chain[-3:])
+    return len(chain) > 1 and 0.6 < line.width / widest < 1.4
 
 
 def _is_prose(lines: Sequence[Line]) -> bool:
