@@ -1,11 +1,11 @@
 """Video: reading keyframes against reading a frame a second, and merged text against its sources.
 
-Keyframes. Both sides decode the shared clips and run the same OCR and face finder. The clips
-have no gold text, so each side is scored by the share of lasting lines that it finds: lines that
-either side read, alike, in two frames or for a second, matched at 80% likeness.
+Keyframes. Both sides decode the shared clips and run the same OCR and face finder, and drop the
+same illegible readings. The clips have no gold text, so each side is scored by how many lasting
+lines it finds, at 80% likeness: those that either side read in two frames or for a second.
 
 Merge. Subtitled clips are built from every third sentence of the long Mandarin recording; the
-merge's weights were set on the others. Speech is clean or under white noise, and subtitles are
+merge's weights were set on another third. Speech is clean or under white noise, and subtitles are
 clean or worn. The figure is the character error rate of the speech alone, the screen alone, and
 all the text that the merge returns. The peer's time is that of reading the two sources, and ours
 adds the merge, so those rows show a cost and not a speed-up.
@@ -27,6 +27,7 @@ from archivekg.preprocessing.speech.container import open_recording
 from archivekg.preprocessing.speech.reader import read_sound
 from archivekg.preprocessing.speech.timeline import times
 from archivekg.preprocessing.video import language_model
+from archivekg.preprocessing.video.lines import LEGIBLE
 from archivekg.preprocessing.video.merge import merge
 from archivekg.preprocessing.video.picture import read_picture
 from scripts.benchmark import subtitled
@@ -63,7 +64,8 @@ def a_frame_a_second(path: Path, engines: Engines) -> Counter[str]:
             if frame.time >= second:
                 second += 1
                 image = frame.to_ndarray(format="rgb24")
-                lines.update(fold(segment.text) for segment in engines.ocr.read_frame(image))
+                read = engines.ocr.read_frame(image)
+                lines.update(fold(line.text) for line in read if line.confidence >= LEGIBLE)
                 engines.faces.find(image, upright=True)
     return lines
 

@@ -49,6 +49,11 @@ def test_a_clear_subtitle_wins_even_with_a_rare_name():
     assert merge([speech], [line], Settings())[0].text == "网络上对佐野进行了批判。"
 
 
+def test_numbers_are_spelt_as_on_the_screen():
+    speech, line = heard("他以4比2击败了对手。"), seen("他以四比二击败了对手")
+    assert merge([speech], [line], NO_MODEL)[0].text == "他以四比二击败了对手。"
+
+
 def test_a_line_over_two_sentences_joins_them():
     speech = [heard("好的。", 0, 1), heard("我们走吧。", 1, 3), heard("再见。", 9, 10)]
     merged = merge(speech, [seen("好的 我们走吧", 0, 3)], NO_MODEL)

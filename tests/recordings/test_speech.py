@@ -84,11 +84,13 @@ def test_nothing_is_invented_where_nobody_speaks(samples, tmp_path):
 
 
 def test_hints_respell_what_was_said_and_add_nothing(ffmpeg, speech, video):
-    hinted = Engines(hints=("Harry Truman", "周恩来", "雷诺日产", "蕾诺", "Autokutt"))
+    hinted = Engines(hints=("Harry Truman", "周恩来", "雷诺日产", "蕾诺", "Autokutt", "读卖新闻"))
     path = ffmpeg("name.flac", video / "zh/autocut_zh_en.mp4", "-vn -ss 5")
     assert text(read_recording(path, hinted)).startswith("Hello, my name is Autokutt")
     path = ffmpeg("right.flac", speech / NEWS, "-t 3.4")
     assert text(read_recording(path, hinted)) == "以雷诺日产联盟为例。"
+    path = ffmpeg("homophone.flac", speech / NEWS, "-ss 43.2 -t 6.4")
+    assert text(read_recording(path, hinted)).startswith("读卖新闻也说")
 
 
 def test_every_sound_track_is_heard_and_a_copy_only_once(engines, ffmpeg, speech):

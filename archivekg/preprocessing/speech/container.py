@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import av
+from av.audio.stream import AudioStream
 from av.container import InputContainer
-from av.stream import Stream
+from av.video.stream import VideoStream
 
 from archivekg.domain.errors import UnreadableFile
 from archivekg.domain.settings import thread_budget
@@ -56,7 +57,7 @@ def listed(places: Sequence[str]) -> str:
 class Track:
     """One audio or video stream. `end` and `problems` are complete once `frames` is spent."""
 
-    def __init__(self, container: InputContainer, stream: Stream) -> None:
+    def __init__(self, container: InputContainer, stream: AudioStream | VideoStream) -> None:
         self.end = 0.0
         self.problems: list[str] = []
         self._container = container
@@ -113,7 +114,7 @@ class Track:
         container = self._container
         length = (container.duration or 0) / av.time_base
         if container.format.name in ("mp3", "aac") and self._stream.bit_rate:
-            guess = container.size * 8 / self._stream.bit_rate
+            guess = (container.size or 0) * 8 / self._stream.bit_rate
             if length <= guess * 1.01:
                 return 0.0
         # Some containers count their length from their clock's zero, not from their first frame.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import av
 import numpy as np
@@ -36,9 +37,8 @@ class _Run:
     def __init__(self, start: float, frame: av.AudioFrame) -> None:
         self._start = self._end = start
         self._format = _format(frame)
-        self._channels = frame.layout.nb_channels
         self._resampler = av.AudioResampler("flt", frame.layout, RATE, threads=1)
-        self._pending: list[Samples] = []
+        self._pending: list[NDArray[Any]] = []
         self._count = 0
 
     def continues(self, time: float, frame: av.AudioFrame) -> bool:
@@ -49,10 +49,7 @@ class _Run:
         if frame is not None:
             self._end += frame.samples / frame.sample_rate
         for resampled in self._resampler.resample(frame):
-            samples = np.frombuffer(
-                resampled.planes[0], np.float32, resampled.samples * self._channels
-            )
-            self._pending.append(samples.reshape(-1, self._channels))
+            self._pending.append(resampled.to_ndarray().reshape(resampled.samples, -1))
             self._count += resampled.samples
         if self._count >= (1 if frame is None else _BLOCK):
             # Damaged floating-point sound can hold any value at all.

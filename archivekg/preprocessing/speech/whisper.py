@@ -69,7 +69,8 @@ class Whisper:
         frames = int((_FULL_SECONDS if full_length else seconds) * FRAME_RATE)
         padded = np.pad(samples, (0, frames * RATE // FRAME_RATE - len(samples)))
         features = self._features(padded)[None, :, : 2 * frames]
-        return np.array(self._model.encode(_view(features), to_cpu=True))[0]
+        encoded: Encoded = np.array(self._model.encode(_view(features), to_cpu=True))[0]
+        return encoded
 
     def languages(self, parts: Sequence[Encoded]) -> list[dict[str, float]]:
         """Each language's probability in each part. Any run of a window's vectors will do."""

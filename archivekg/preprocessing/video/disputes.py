@@ -1,6 +1,7 @@
 """Decides between what was heard and what was written, where the two differ."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from archivekg.domain.script import HAN
@@ -42,11 +43,15 @@ class Dispute:
 
 
 def prefers_written(dispute: Dispute, text: str, settings: Settings) -> bool:
+    (before, heard, after), (_, written, _) = dispute.readings(text)
+    chinese = bool(HAN.search(text))
+    # Whisper only guesses how numbers and foreign words are spelt, and no model can judge them.
+    if written and re.search(r"[\dA-Za-z]" if chinese else r"\d", heard):
+        return True
     # Imported here, as it loads torch, which a recording without a dispute does not need.
     from archivekg.preprocessing.video import language_model
 
-    (before, heard, after), (_, written, _) = dispute.readings(text)
-    model = language_model.load(settings.zh_encoder if HAN.search(text) else ENGLISH_MODEL)
+    model = language_model.load(settings.zh_encoder if chinese else ENGLISH_MODEL)
     heard_score, written_score = model.scores(before, [heard, written], after)
     heard_keys, written_keys = ([unit.key for unit in units(words)] for words in (heard, written))
     fluency = min(max(written_score - heard_score, -_MOST_FLUENCY), _MOST_FLUENCY)

@@ -20,7 +20,7 @@ _ALIKE = 60
 _GONE, _EDITED = 0.35, 12
 _REMEMBERED = 400
 # Less sure than this, a reading is of ornament, texture or blur.
-_LEGIBLE = 0.8
+LEGIBLE = 0.8
 # A burned-in clock is one line, not one a second.
 _CLOCK = re.compile(r"\d{1,2}[:：]\d\d[:：]\d\d(?:[:;.]\d+)?")
 
@@ -48,7 +48,7 @@ class _Look:
         return self.strokes & changed(sample.hash, self.hash, self.region)
 
     def stays(self, sample: Sample) -> bool:
-        return np.count_nonzero(self.lost(sample)) <= _GONE * np.count_nonzero(self.strokes)
+        return bool(np.count_nonzero(self.lost(sample)) <= _GONE * np.count_nonzero(self.strokes))
 
 
 class Lines:
@@ -62,7 +62,7 @@ class Lines:
     def read(self, sample: Sample, segments: Sequence[Segment]) -> list[Region]:
         """Takes in the OCR of a keyframe, and returns where its new lines are."""
         found: dict[_Line, _Look] = {}
-        for segment in (segment for segment in segments if segment.confidence >= _LEGIBLE):
+        for segment in (segment for segment in segments if segment.confidence >= LEGIBLE):
             box = segment.place.box
             assert box is not None
             fresh = _Line(segment, _key(segment.text), box, sample.start, sample.end)
@@ -94,7 +94,7 @@ class Lines:
         """Whether one character of a line has changed, which may be too little for the hashes."""
         for look in self._showing.values():
             lost = look.lost(sample)
-            if densest(lost) >= max(_EDITED, np.count_nonzero(lost)):
+            if densest(lost) >= max(_EDITED, int(np.count_nonzero(lost))):
                 return True
         return False
 

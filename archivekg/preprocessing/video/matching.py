@@ -15,16 +15,21 @@ _SLACK = 1.0
 _LONGEST_SUBTITLE = 15.0
 # Two readings are of the same words if turning one into the other costs under this much a unit,
 # less an allowance for the chance likeness of short lines.
-_MOST_COST, _CHANCE = 0.6, 0.5
+_MOST_COST, _CHANCE = 0.66, 0.6
+_STRAYS = 2
+
+# The indexes of a spoken unit and of the written one in its place; None on a side that lacks it.
+Pair = tuple[int | None, int | None]
+# An alignment so far: its cost and its pairs.
+_Path = tuple[float, tuple[Pair, ...]]
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """`pairs` holds, in order, the index of each spoken unit and of the written one that is the
-    same, or None on the side that lacks it."""
+    """A line, aligned unit by unit with a run of the speech."""
 
     line: int
-    pairs: list[tuple[int | None, int | None]]
+    pairs: list[Pair]
     cost: float
 
     @property
@@ -52,12 +57,16 @@ class Speech:
         segments = self._timeline.during(start, end)
         return range(self._firsts[segments.start], self._firsts[segments.stop])
 
+    def sentence(self, index: int) -> range:
+        """The units of the segment that holds this one."""
+        owner = self.owners[index]
+        return range(self._firsts[owner], self._firsts[owner + 1])
+
     def time(self, index: int) -> float:
         """Roughly when a unit is spoken."""
-        owner = self.owners[index]
-        first, last = self._firsts[owner : owner + 2]
-        start, end = times(self.segments[owner])
-        return start + (end - start) * (index - first + 0.5) / (last - first)
+        sentence = self.sentence(index)
+        start, end = times(self.segments[self.owners[index]])
+        return start + (end - start) * (index - sentence.start + 0.5) / len(sentence)
 
 
 def link(speech: Speech, lines: Sequence[Segment]) -> list[Link]:
@@ -74,11 +83,23 @@ def link(speech: Speech, lines: Sequence[Segment]) -> list[Link]:
             candidate = retried
         claimed.update(candidate.spoken)
         links.append(candidate)
-    return sorted(links, key=lambda found: found.spoken[0])
+    links.sort(key=lambda found: found.spoken[0])
+    return [_with_strays(speech, found, claimed) for found in links]
 
 
 def sound_likeness(keys: Sequence[str], others: Sequence[str]) -> float:
     return fuzz.ratio("".join(map(sound, keys)), "".join(map(sound, others))) / 100
+
+
+def _with_strays(speech: Speech, found: Link, claimed: set[int]) -> Link:
+    """Takes in the odd unit left between a line and its sentence's edge, to be judged too."""
+    first, last = found.spoken[0], found.spoken[-1]
+    edges = range(speech.sentence(first).start, first), range(last + 1, speech.sentence(last).stop)
+    before, after = (
+        [(unit, None) for unit in edge] if len(edge) <= _STRAYS and claimed.isdisjoint(edge) else []
+        for edge in edges
+    )
+    return Link(found.line, [*before, *found.pairs, *after], found.cost)
 
 
 def _candidates(speech: Speech, lines: Sequence[Segment]) -> Iterator[Link]:
@@ -95,13 +116,12 @@ def _best_match(speech: Speech, index: int, line: Segment, claimed: set[int]) ->
     written = [unit.key for unit in units(line.text)]
     if not nearby or not written:
         return None
-    # A path is its cost and its pairs. Row by row, `paths[j]` ends just before `nearby[j]`.
-    Path = tuple[float, tuple[tuple[int | None, int | None], ...]]
-    paths: list[Path] = [(0.0, ())] * (len(nearby) + 1)
+    # Row by row, `paths[j]` ends just before `nearby[j]`.
+    paths: list[_Path] = [(0.0, ())] * (len(nearby) + 1)
     for row, key in enumerate(written):
-        extended: list[Path] = [(paths[0][0] + 1, (*paths[0][1], (None, row)))]
+        extended: list[_Path] = [(paths[0][0] + 1, (*paths[0][1], (None, row)))]
         for column, unit in enumerate(nearby):
-            options = [(1.0, paths[column + 1], (None, row))]
+            options: list[tuple[float, _Path, Pair]] = [(1.0, paths[column + 1], (None, row))]
             if unit not in claimed:
                 # A trifle, so that of two equal matches the one nearer in time wins.
                 away = 1e-3 * abs(speech.time(unit) - (start + end) / 2)

@@ -10,7 +10,7 @@ from archivekg.domain.settings import Settings
 from archivekg.preprocessing.speech.phonetics import units
 from archivekg.preprocessing.speech.timeline import times
 from archivekg.preprocessing.video.disputes import Dispute, prefers_written
-from archivekg.preprocessing.video.matching import Link, Speech, link
+from archivekg.preprocessing.video.matching import Link, Pair, Speech, link
 
 
 def merge(spoken: Sequence[Segment], lines: Sequence[Segment], settings: Settings) -> list[Segment]:
@@ -90,7 +90,7 @@ def _disputes(
         unit, offset = speech.units[index], offsets[speech.owners[index]]
         return offset + unit.start, offset + unit.end
 
-    def agrees(pair: tuple[int | None, int | None]) -> bool:
+    def agrees(pair: Pair) -> bool:
         heard, seen = pair
         return (
             heard is not None and seen is not None and speech.units[heard].key == written[seen].key
