@@ -211,9 +211,9 @@ def write_film(name: str, text: list[str], language: str, work: Path) -> None:
 
 def main() -> None:
     SAMPLE.mkdir(exist_ok=True)
-    write_docx("zhan-tianyou-zh.docx", ZHAN_ZH, "zh")
+    write_docx("biography-zhan-zh.docx", ZHAN_ZH, "zh")
     write_text("zhan-tianyou-en.txt", ZHAN_EN, "en")
-    write_text("yung-wing-zh.txt", YUNG_ZH, "zh")
+    write_text("biography-yung-zh.txt", YUNG_ZH, "zh")
     write_pdf("yung-wing-en.pdf", YUNG_EN, "en")
     write_scan("zhan-family-zh.jpg", ZHAN_FAMILY, "zh")
     write_scan("yung-family-en.jpg", YUNG_FAMILY, "en")

@@ -17,7 +17,7 @@ from archivekg.alignment.resemblance import NameComparer
 from archivekg.domain.identity import Observations
 
 # A stated alias joins names that are nothing alike, so extraction must be sure of it.
-ALIAS_CONFIDENCE = 0.7
+ALIAS_CONFIDENCE = 0.9
 NAMES_KEPT = 5
 GROUPS_A_KEY = 16
 

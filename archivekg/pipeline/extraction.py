@@ -68,7 +68,9 @@ class Extractor:
             )
             for (head, relation, tail), *qualifiers in qualify(here.mentions, here.triples):
                 position, time = (None if q is None else first + q for q in qualifiers)
-                confidence = here.triples[head, relation, tail]
+                # A relation is no surer than the names at its ends.
+                ends = min(here.mentions[head].confidence, here.mentions[tail].confidence)
+                confidence = here.triples[head, relation, tail] * ends
                 statements.append(
                     Statement(
                         first + head,
