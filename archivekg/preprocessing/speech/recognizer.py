@@ -22,6 +22,7 @@ from archivekg.preprocessing.speech.windows import Window, pack
 # The decoder's time goes into reading its weights, which a batch does once for all.
 _BATCH = 6
 # For the same reason, beam search costs little more than greedy search on a window by itself.
+# It does not help English in short windows.
 _BEAMS = 5
 # Whisper continues in the style of its prompt: here simplified script, with punctuation. That
 # costs a few errors, so sound as short as one sentence goes without.
@@ -102,12 +103,12 @@ class Recognizer:
             for index, heard in enumerate(batch):
                 yield from self._checked(heard, decoded[index], unclear)
 
-    def _decode(self, batch: Sequence[_Heard]) -> list[Decoded]:
+    def _decode(self, batch: Sequence[_Heard], careful: bool = False) -> list[Decoded]:
         """Decodes windows of one language together."""
         language = batch[0].language
         short = all(heard.window.seconds < _ONE_SENTENCE for heard in batch)
         prompt = "" if short else _PROMPTS.get(language, "")
-        beams = _BEAMS if len(batch) == 1 else 1
+        beams = _BEAMS if careful or (len(batch) == 1 and language != "en") else 1
         return self._whisper.decode([heard.encoded for heard in batch], language, prompt, beams)
 
     def _checked(self, heard: _Heard, decoded: Decoded, unclear: list[float]) -> list[Word]:
@@ -127,7 +128,7 @@ class Recognizer:
             ]
         # The conditions that Whisper was trained in have the last word.
         heard = self._hear(run, language, full_length=True)
-        [decoded] = self._decode([heard])
+        [decoded] = self._decode([heard], careful=True)
         if _is_plausible(decoded):
             return _located(heard, self._align(heard, decoded))
         if decoded.no_speech < _NO_SPEECH:
