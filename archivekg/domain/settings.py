@@ -12,6 +12,8 @@ class Settings:
     speech_model: str = "openai/whisper-small"
     zh_encoder: str = "google-bert/bert-base-chinese"
     en_encoder: str = "dslim/bert-base-NER"
+    # Settles English subtitles against speech. The encoder above has no language-model head.
+    en_language_model: str = "distilbert/distilbert-base-uncased"
     # ONNX files. Empty means the PP-OCR models that come with rapidocr.
     ocr_detection_model: str = ""
     ocr_recognition_model: str = ""

@@ -5,7 +5,7 @@ from archivekg.models.hub import fetch_model, find_model
 
 
 def _names(settings: Settings) -> tuple[str, ...]:
-    return settings.speech_model, settings.zh_encoder, settings.en_encoder
+    return settings.speech_model, settings.zh_encoder, settings.en_encoder, settings.en_language_model
 
 
 def locate_models(settings: Settings) -> dict[str, str | None]:
@@ -17,6 +17,6 @@ def locate_models(settings: Settings) -> dict[str, str | None]:
 def download_models(settings: Settings) -> None:
     from archivekg.preprocessing.speech.convert import prepare
 
+    for name in _names(settings):
+        fetch_model(name)
     prepare(settings.speech_model)
-    fetch_model(settings.zh_encoder)
-    fetch_model(settings.en_encoder)

@@ -14,7 +14,8 @@ _READERS = 1
 def reading_version(settings: Settings, kind: str | None) -> str:
     speech = settings.speech_model if kind in ("audio", "video") else ""
     ocr = (settings.ocr_detection_model, settings.ocr_recognition_model) if kind != "audio" else ()
-    return stable_id("v", _READERS, speech, *ocr)
+    merging = (settings.zh_encoder, settings.en_language_model) if kind == "video" else ()
+    return stable_id("v", _READERS, speech, *ocr, *merging)
 
 
 @cache

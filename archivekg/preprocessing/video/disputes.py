@@ -9,9 +9,6 @@ from archivekg.domain.settings import Settings
 from archivekg.preprocessing.speech.phonetics import units
 from archivekg.preprocessing.video.matching import sound_likeness
 
-# The English encoder for names has no language-model head, so English needs a model of its own.
-ENGLISH_MODEL = "distilbert/distilbert-base-uncased"
-
 # Log-odds in favour of the written words. Homophones count for them, since a recogniser of speech
 # confuses those and OCR does not.
 _BIAS, _FLUENCY, _TRUST, _HOMOPHONY = -0.7, 0.26, 0.5, 2.8
@@ -51,7 +48,7 @@ def prefers_written(dispute: Dispute, text: str, settings: Settings) -> bool:
     # Imported here, as it loads torch, which a recording without a dispute does not need.
     from archivekg.preprocessing.video import language_model
 
-    model = language_model.load(settings.zh_encoder if chinese else ENGLISH_MODEL)
+    model = language_model.load(settings.zh_encoder if chinese else settings.en_language_model)
     heard_score, written_score = model.scores(before, [heard, written], after)
     heard_keys, written_keys = ([unit.key for unit in units(words)] for words in (heard, written))
     fluency = min(max(written_score - heard_score, -_MOST_FLUENCY), _MOST_FLUENCY)
