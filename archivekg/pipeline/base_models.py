@@ -5,7 +5,12 @@ from archivekg.models.hub import fetch_model, find_model
 
 
 def _names(settings: Settings) -> tuple[str, ...]:
-    return settings.speech_model, settings.zh_encoder, settings.en_encoder, settings.en_language_model
+    return (
+        settings.speech_model,
+        settings.zh_encoder,
+        settings.en_encoder,
+        settings.en_language_model,
+    )
 
 
 def locate_models(settings: Settings) -> dict[str, str | None]:

@@ -16,6 +16,13 @@ Job = Callable[[Path, str, Engines], Result]
 
 # Files handed out ahead of the one awaited, for each worker. Bounds the results held in memory.
 _AHEAD = 8
+# By default glibc hands each large buffer back to the system, and faults it in again at the next
+# layer of a network. That is up to two fifths of Whisper's encoding time.
+_KEEP_MEMORY = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(256 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+}
 _engines = Engines()
 
 
@@ -73,7 +80,7 @@ def _in_pool(
         workers,
         initializer=_adopt,
         initargs=(engines,),
-        env={"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads},
+        env={"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads, **_KEEP_MEMORY},
     )
     try:
         pending: deque[Future[Result | Failure]] = deque()

@@ -74,7 +74,7 @@ def main() -> None:
         public = label_public_text(model, labelled(language, "dev") + gold)
         gentler = {part: rate * 0.7 for part, rate in RATES.items()}
         train(model, gold, public, EPOCHS[language][1], gentler, second)
-    ExtractionModel.load(second, settings).save(SHIPPED / f"extraction-{language}")
+    print(f"To ship them, copy the files in {second} to {SHIPPED / f'extraction-{language}'}")
 
 
 if __name__ == "__main__":

@@ -15,9 +15,9 @@ from archivekg.preprocessing.speech.convert import prepare
 from archivekg.preprocessing.speech.hints import Hints, respell
 from archivekg.preprocessing.speech.sentences import Word, sentences
 from archivekg.preprocessing.speech.sound import Sound
-from archivekg.preprocessing.speech.voice import Stretch, stretches
+from archivekg.preprocessing.speech.voice import Stretch
 from archivekg.preprocessing.speech.whisper import FRAME_RATE, Decoded, Encoded, Piece, Whisper
-from archivekg.preprocessing.speech.windows import Window, pack
+from archivekg.preprocessing.speech.windows import Clip, Window, windows
 
 # The decoder's time goes into reading its weights, which a batch does once for all.
 _BATCH = 6
@@ -67,17 +67,19 @@ class Recognizer:
     def transcribe(self, blocks: Iterable[Sound]) -> Transcript:
         """Nothing is carried from one call to the next, so no recording colours another."""
         unclear: list[float] = []
-        words = self._words(self._listen(pack(stretches(blocks))), unclear)
+        words = self._words(self._listen(windows(blocks)), unclear)
         return Transcript(list(sentences(words)), unclear)
 
-    def _listen(self, windows: Iterable[Window]) -> Iterator[_Heard]:
+    def _listen(self, packed: Iterable[Window]) -> Iterator[_Heard]:
         """Encodes each window, and divides it where its language changes."""
         language = None
-        for window in windows:
-            encoded = self._whisper.encode(window.samples())
-            bounds = [round(time * FRAME_RATE) for time in (*window.starts, window.seconds)]
+        for window in packed:
+            encoded = self._whisper.encode(window.samples(), isinstance(window, Clip))
+            parts = [
+                encoded[round(a * FRAME_RATE) : round(b * FRAME_RATE)] for a, b in window.parts()
+            ]
             spoken = languages.decide(
-                self._whisper.languages([encoded[first:last] for first, last in pairwise(bounds)]),
+                self._whisper.languages(parts),
                 [stretch.offset - stretch.onset for stretch in window.stretches],
                 language,
             )
@@ -93,8 +95,8 @@ class Recognizer:
         window = Window(run)
         return _Heard(window, self._whisper.encode(window.samples(), full_length), language)
 
-    def _words(self, windows: Iterator[_Heard], unclear: list[float]) -> Iterator[Word]:
-        while batch := list(islice(windows, _BATCH)):
+    def _words(self, listening: Iterator[_Heard], unclear: list[float]) -> Iterator[Word]:
+        while batch := list(islice(listening, _BATCH)):
             decoded: dict[int, Decoded] = {}
             for language in dict.fromkeys(heard.language for heard in batch):
                 group = {i: h for i, h in enumerate(batch) if h.language == language}
@@ -108,8 +110,11 @@ class Recognizer:
         language = batch[0].language
         short = all(heard.window.seconds < _ONE_SENTENCE for heard in batch)
         prompt = "" if short else _PROMPTS.get(language, "")
-        beams = _BEAMS if careful or (len(batch) == 1 and language != "en") else 1
-        return self._whisper.decode([heard.encoded for heard in batch], language, prompt, beams)
+        clip = isinstance(batch[0].window, Clip)
+        beams = _BEAMS if clip or careful or (len(batch) == 1 and language != "en") else 1
+        return self._whisper.decode(
+            [heard.encoded for heard in batch], language, prompt, beams, timed=clip
+        )
 
     def _checked(self, heard: _Heard, decoded: Decoded, unclear: list[float]) -> list[Word]:
         """The window's words. If the quick decoding failed, slower ways are tried."""

@@ -71,11 +71,11 @@ def blocks(frames: Iterable[tuple[float, av.AudioFrame]]) -> Iterator[Sound]:
         yield from run.feed(None)
 
 
-def amplified(samples: Samples) -> Samples:
+def amplified(samples: Samples, least: float = 0.25) -> Samples:
     """The samples at an ordinary level, since the models overlook very faint speech."""
     # A high percentile rather than the peak, which one click would set.
     level = float(np.percentile(np.abs(samples[::7]), 99.9))
-    return samples * np.float32(np.clip(level, 0.25, 1.0) / max(level, 1e-4))
+    return samples * np.float32(np.clip(level, least, 1.0) / max(level, 1e-4))
 
 
 def _format(frame: av.AudioFrame) -> tuple[str, str, int]:

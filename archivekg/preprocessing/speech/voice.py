@@ -43,7 +43,7 @@ class Stretch:
 def stretches(blocks: Iterable[Sound]) -> Iterator[Stretch]:
     held: Sound | None = None
     for block in blocks:
-        sound = Sound(block.start, _downmix(block.samples))
+        sound = Sound(block.start, downmix(block.samples))
         if held and abs(held.end - sound.start) < 1 / RATE:
             sound = Sound(held.start, np.concatenate([held.samples, sound.samples]))
         elif held:
@@ -67,7 +67,7 @@ def _probabilities(samples: Samples) -> Samples:
     return probabilities
 
 
-def _downmix(channels: Samples) -> Samples:
+def downmix(channels: Samples) -> Samples:
     """Sums the distinct channels that hold speech, each turned to the loudest one's phase."""
     if channels.shape[1] == 1:
         return channels[:, 0]

@@ -9,6 +9,7 @@ from typing import Any
 import ctranslate2
 import numpy as np
 import tokenizers
+from faster_whisper.audio import pad_or_trim
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from numpy.typing import NDArray
@@ -19,7 +20,6 @@ from archivekg.preprocessing.speech.sound import RATE, Samples
 
 # The encoder gives this many vectors a second.
 FRAME_RATE = 50
-_FULL_SECONDS = 30
 # Silence after the speech tells the decoder to stop. Whisper was trained with enough of it to
 # fill 30 seconds, but half of that length does as well, for a third of the work. Much shorter,
 # and the decoder starts to repeat itself.
@@ -65,10 +65,12 @@ class Whisper:
         )
 
     def encode(self, samples: Samples, full_length: bool = False) -> Encoded:
-        seconds = max(len(samples) / RATE + _LEAST_SILENCE, _LEAST_SECONDS)
-        frames = int((_FULL_SECONDS if full_length else seconds) * FRAME_RATE)
-        padded = np.pad(samples, (0, frames * RATE // FRAME_RATE - len(samples)))
-        features = self._features(padded)[None, :, : 2 * frames]
+        if full_length:
+            features = pad_or_trim(self._features(samples)[None, :, :-1])
+        else:
+            frames = int(max(len(samples) / RATE + _LEAST_SILENCE, _LEAST_SECONDS) * FRAME_RATE)
+            padded = np.pad(samples, (0, frames * RATE // FRAME_RATE - len(samples)))
+            features = self._features(padded)[None, :, : 2 * frames]
         encoded: Encoded = np.array(self._model.encode(_view(features), to_cpu=True))[0]
         return encoded
 
@@ -85,11 +87,17 @@ class Whisper:
         ]
 
     def decode(
-        self, windows: Sequence[Encoded], language: str, prompt: str, beams: int = 1
+        self,
+        windows: Sequence[Encoded],
+        language: str,
+        prompt: str,
+        beams: int = 1,
+        timed: bool = False,
     ) -> list[Decoded]:
+        """`timed` lets Whisper write timestamps, as it was mostly trained to. They are dropped."""
         tokenizer = self._tokenizer(language)
         context = [tokenizer.sot_prev, *tokenizer.encode(prompt)] if prompt else []
-        start = [*context, *tokenizer.sot_sequence, tokenizer.no_timestamps]
+        start = [*context, *tokenizer.sot_sequence, *([] if timed else [tokenizer.no_timestamps])]
         pace = _TOKENS_A_SECOND.get(language, _MOST_TOKENS)
         most = len(start) + max(map(len, windows)) * pace // FRAME_RATE
         results = self._model.generate(

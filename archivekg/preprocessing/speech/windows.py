@@ -1,12 +1,12 @@
 """Packs one recording's stretches of speech into the windows that Whisper hears."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 
 import numpy as np
 
-from archivekg.preprocessing.speech.sound import Samples, amplified
-from archivekg.preprocessing.speech.voice import Stretch
+from archivekg.preprocessing.speech.sound import Samples, Sound, amplified
+from archivekg.preprocessing.speech.voice import Stretch, downmix, stretches
 
 # Half of Whisper's 30 seconds: attention costs the square of the length, in the encoder and at
 # every step of the decoder, while the words gain little from context further away than this.
@@ -14,6 +14,7 @@ _SECONDS = 15.0
 # Any longer pause is as good a place to end a window.
 _CLEAR_PAUSE = 0.6
 _WORD_ENDING = 0.25
+_FAINT = 0.02
 
 
 class Window:
@@ -28,6 +29,11 @@ class Window:
 
     def samples(self) -> Samples:
         return amplified(np.concatenate([stretch.sound.samples for stretch in self.stretches]))
+
+    def parts(self) -> list[tuple[float, float]]:
+        """Where each stretch starts and ends in the window."""
+        pairs = zip(self.starts, self.stretches, strict=True)
+        return [(start, start + stretch.seconds) for start, stretch in pairs]
 
     def voiced(self, start: float, end: float) -> list[float]:
         """How much of each stretch's voice lies in a part of the window; negative if apart."""
@@ -48,9 +54,32 @@ class Window:
         return [s.sound.start - start for s, start in zip(self.stretches, self.starts, strict=True)]
 
 
-def pack(stretches: Iterable[Stretch]) -> Iterator[Window]:
+class Clip(Window):
+    """A whole short recording, silences and all. Its words have little context to lean on, so it
+    is heard just as Whisper was trained to hear: uncut, and padded to full length."""
+
+    def __init__(self, stretches: Sequence[Stretch], sound: Sound) -> None:
+        self.stretches = stretches
+        self.seconds = sound.end - sound.start
+        self.starts = [stretch.sound.start - sound.start for stretch in stretches]
+        self._sound = sound
+
+    def samples(self) -> Samples:
+        return amplified(downmix(self._sound.samples), _FAINT)
+
+
+def windows(blocks: Iterable[Sound]) -> Iterator[Window]:
+    blocks = iter(blocks)
+    first = list(islice(blocks, 2))
+    if len(first) != 1 or first[0].end - first[0].start > _SECONDS:
+        yield from pack(stretches(chain(first, blocks)))
+    elif voiced := list(stretches(first)):
+        yield Clip(voiced, first[0])
+
+
+def pack(voiced: Iterable[Stretch]) -> Iterator[Window]:
     waiting: list[Stretch] = []
-    for stretch in stretches:
+    for stretch in voiced:
         waiting.append(stretch)
         while len(waiting) > 1 and sum(s.seconds for s in waiting) > _SECONDS:
             cut = _best_cut(waiting)
