@@ -22,6 +22,11 @@ _CAPITALS = re.compile(r"\b[A-Z][A-Z.']*(?:[ ,-]+[A-Z][A-Z.']*)+\b")
 _LONG_WORD = re.compile(r"[A-Z]{5}")
 _LATER_WORD = re.compile(r"(?<= )[A-Z][a-z]+|'S\b")
 _SMALL_WORDS = re.compile(r"Of|The|And|To|In|At|On|For|By|With|Was|Is|From|Born|Died|Met|'S")
+# The encoder takes these for honorifics, so it is shown a forename of the same length instead.
+_SHORT_FORENAME = re.compile(
+    r"\b(?:Wm|Geo|Jas|Jno|Jos|Chas|Thos|Benj|Saml|Robt|Danl|Edwd|Richd|Fredk)\.(?= [A-Z])"
+)
+_FORENAMES = {3: "Tom", 4: "John", 5: "James", 6: "Robert"}
 _LATIN_CAPITAL = re.compile(r"[A-Z]")
 
 
@@ -51,7 +56,8 @@ class Tokenizer:
         text = text.translate(_PLAIN)
         if self._language == "zh":
             return _LATIN_CAPITAL.sub(lambda letter: letter[0].lower(), simplified(text))
-        return _CAPITALS.sub(self._ordinary_case, text)
+        text = _CAPITALS.sub(self._ordinary_case, text)
+        return _SHORT_FORENAME.sub(lambda short: _FORENAMES[len(short[0])], text)
 
     def _ordinary_case(self, run: re.Match[str]) -> str:
         # Short words alone are more likely initialisms, as in "US NATO".

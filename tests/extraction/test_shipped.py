@@ -59,6 +59,11 @@ def test_a_sentence_with_dozens_of_names_gives_them_all_and_no_nonsense():
     assert not found.triples
 
 
+def test_a_shortened_forename_is_part_of_the_name():
+    found = extract("Hon. Wm. H. Seward wrote to Thos. Corwin.\nWM. L. DAYTON.")
+    assert [m.text for m in found.mentions] == ["Wm. H. Seward", "Thos. Corwin", "WM. L. DAYTON"]
+
+
 def test_each_sentence_is_read_in_its_own_language():
     assert relations("鲁迅出生于绍兴。Charles Darwin was born in Shrewsbury. 他写了很多书。") == {
         ("鲁迅", "born_in", "绍兴"),
