@@ -1,11 +1,13 @@
 """Layers 2 to 4: extracts from each read record and aligns it with all that came before."""
 
+import sqlite3
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from archivekg.domain.content import Content, Text
 from archivekg.domain.dates import parse_date
+from archivekg.domain.errors import ArchiveKGError
 from archivekg.domain.graph import Fact
 from archivekg.domain.identity import Alignment, Observations
 from archivekg.domain.ids import stable_id
@@ -58,15 +60,23 @@ class Linker:
     def link(self, record_id: str) -> None:
         db = self._run.db
         record, content, faces = records.read_record(db, record_id)
-        seen = self.observe(record, content, faces)
+        outcome = {"stage": "finished", "extracted_with": extraction_version(self._run.settings)}
+        try:
+            seen = self.observe(record, content, faces)
+            alignment = seen and self._aligner.align(seen, SqliteRegistry(db))
+        except (ArchiveKGError, ImportError, OSError, sqlite3.Error):
+            raise
+        except Exception as error:
+            # Left unfinished, this one record would stop every later ingest too.
+            seen = alignment = None
+            problem = f"no facts were extracted: unexpected {type(error).__name__}: {error}"
+            outcome |= {"status": "partial", "problems": dump([*record.problems, problem])}
         with transaction(db):
-            if seen:
-                alignment = self._aligner.align(seen, SqliteRegistry(db))
+            if seen and alignment:
                 stated = [_fact(statement, seen, alignment) for statement in seen.statements]
                 facts.save_graph(db, seen, content, alignment, stated)
-                records.mark(db, record_id, keywords=dump(seen.keywords))
-            version = extraction_version(self._run.settings)
-            records.mark(db, record_id, stage="finished", extracted_with=version)
+                outcome["keywords"] = dump(seen.keywords)
+            records.mark(db, record_id, **outcome)
 
 
 def link_read(run: Run) -> None:

@@ -28,13 +28,18 @@ class Run:
     workers: int
 
 
+def default_workers() -> int:
+    """A file a core gets more done than several cores on one file."""
+    return min(thread_budget(), _MOST_DEFAULT_WORKERS)
+
+
 @contextmanager
 def exclusive_run(
     folder: Path, settings: Settings, listener: Listener, workers: int | None = None
 ) -> Iterator[Run]:
     """Creates the archive if need be. Readers are not held up."""
     if workers is None:
-        workers = max(1, min(thread_budget() // 2, _MOST_DEFAULT_WORKERS))
+        workers = default_workers()
     if workers < 1:
         raise UsageError(f"workers must be at least 1, not {workers}")
     with connect(folder, create=True) as db:

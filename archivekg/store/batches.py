@@ -36,9 +36,13 @@ def close_batch(db: sqlite3.Connection, batch: int) -> None:
 
 def outcomes(db: sqlite3.Connection, batch: int) -> list[FileOutcome]:
     rows = db.execute(
-        "SELECT name, arrival, record, status, access, problems, notes FROM batch_file f"
-        " LEFT JOIN record r ON r.id = f.record AND r.stage = 'finished'"
-        " WHERE batch = ? ORDER BY f.rowid",
+        # The only record that ever goes is that of a refused file, once the file can be read.
+        """SELECT name, arrival, record,
+               CASE WHEN stage = 'finished' THEN status
+                    WHEN record IS NOT NULL AND r.id IS NULL THEN 'failed' END,
+               access, problems, notes
+        FROM batch_file f LEFT JOIN record r ON r.id = f.record
+        WHERE batch = ? ORDER BY f.rowid""",
         (batch,),
     )
     return [

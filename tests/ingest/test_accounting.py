@@ -8,6 +8,7 @@ from email.message import EmailMessage
 import pytest
 
 from archivekg import Archive, ArchiveKGError, ModelUnavailable, Settings, UsageError
+from archivekg.alignment.aligner import Aligner
 
 
 def zipped(members):
@@ -65,6 +66,7 @@ def test_each_kind_of_arrival_has_its_outcome(write_batch, tmp_path, exported):
     (folder / "nowhere").write_text("Found at last.")
     assert outcomes(archive.ingest(folder))["gone.txt"] == "done"
     assert len(archive.status().failures) == 3
+    assert archive.status().batches[0].outcomes == report.outcomes
 
 
 def test_a_second_run_redoes_nothing_and_a_changed_file_is_a_new_record(
@@ -120,6 +122,23 @@ def test_a_missing_model_stops_the_batch_without_blaming_a_file(write_batch, tmp
     status = Archive(tmp_path).status()
     assert (status.waiting, status.failures) == (3, ())
     assert Archive(tmp_path).ingest(folder).outcomes == {"done": 3}
+
+
+def test_a_fault_in_a_later_layer_costs_one_record_until_it_is_retried(
+    write_batch, tmp_path, monkeypatch
+):
+    folder, archive, align = write_batch(), Archive(tmp_path), Aligner.align
+
+    def faulty(self, seen, registry):
+        return {}["fault"] if "Kentucky" in seen.text else align(self, seen, registry)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Aligner, "align", faulty)
+        assert archive.ingest(folder).outcomes == {"partial": 1, "done": 2}
+    assert archive.search("Kentucky")
+    assert not archive.show("Kentucky")
+    assert archive.ingest(folder, retry=True).outcomes == {"done": 1, "unchanged": 2}
+    assert archive.show("Kentucky")
 
 
 def test_a_wrong_path_creates_no_archive(tmp_path):

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -68,6 +69,7 @@ class Network:
                 "ENABLE_CPU_PINNING": False,
             },
         )
+        self._has_run = False
         self._idle: SimpleQueue[Any] = SimpleQueue()
         for _ in range(self._threads):
             self._idle.put(compiled.create_infer_request())
@@ -91,5 +93,9 @@ class Network:
         items = list(items)
         if self._threads == 1 or len(items) < 2:
             return [run(item) for item in items]
+        # OpenVINO sets up its bridge to numpy on first use, and two threads doing so deadlock.
+        rest = iter(items)
+        first = [] if self._has_run else [run(item) for item in islice(rest, 1)]
+        self._has_run |= bool(first)
         with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(run, items))
+            return [*first, *pool.map(run, rest)]

@@ -10,6 +10,8 @@ from archivekg.domain.ontology import LANGUAGES
 _EXPECTED, _UNEXPECTED = (0.6, 0.8), (0.9, 3.0)
 # What was spoken just before counts for as much as this many seconds of speech.
 _MEMORY = 0.5
+# In doubt, a vote for a language that is neither expected nor just spoken counts this much.
+_SURPRISE = 0.25
 
 
 def decide(
@@ -23,7 +25,8 @@ def decide(
         votes.update({previous: _MEMORY} if previous else {})
         for probabilities, length in zip(heard, seconds, strict=True):
             votes.update({language: p * length for language, p in probabilities.items()})
-        candidates = [votes.most_common(1)[0][0]]
+        likely = {*LANGUAGES, previous}
+        candidates = [max(votes, key=lambda v: votes[v] * (1 if v in likely else _SURPRISE))]
     return [max(candidates, key=probabilities.__getitem__) for probabilities in heard]
 
 

@@ -14,6 +14,7 @@ _SECONDS = 15.0
 # Any longer pause is as good a place to end a window.
 _CLEAR_PAUSE = 0.6
 _WORD_ENDING = 0.25
+_LONGEST_CLIP = 30.0
 _FAINT = 0.02
 
 
@@ -71,7 +72,7 @@ class Clip(Window):
 def windows(blocks: Iterable[Sound]) -> Iterator[Window]:
     blocks = iter(blocks)
     first = list(islice(blocks, 2))
-    if len(first) != 1 or first[0].end - first[0].start > _SECONDS:
+    if len(first) != 1 or first[0].end - first[0].start > _LONGEST_CLIP:
         yield from pack(stretches(chain(first, blocks)))
     elif voiced := list(stretches(first)):
         yield Clip(voiced, first[0])
