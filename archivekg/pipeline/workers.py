@@ -80,7 +80,8 @@ def _in_pool(
         workers,
         initializer=_adopt,
         initargs=(engines,),
-        env={"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads, **_KEEP_MEMORY},
+        # numpy rounds differently on several threads, which is enough to change a transcript.
+        env={"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": "1", **_KEEP_MEMORY},
     )
     try:
         pending: deque[Future[Result | Failure]] = deque()

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from archivekg import Archive, Settings
+from archivekg.archive import SAMPLE
+from archivekg.pipeline.reading import preprocess
 from archivekg.pipeline.workers import Failure, run_on_files
 from archivekg.preprocessing.engines import Engines
 
@@ -24,6 +26,15 @@ def test_two_workers_give_the_same_graph(write_batch, tmp_path, exported, expect
     archive = Archive(tmp_path)
     archive.ingest(write_batch(), workers=2)
     assert exported(archive) == expected
+
+
+def test_a_transcript_does_not_depend_on_a_workers_threads(monkeypatch):
+    def transcript(threads):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        (read,) = run_on_files(preprocess, [(SAMPLE / "hartford-en.mp3", "a.mp3")], Engines(), 1)
+        return read.content.segments
+
+    assert transcript("1") == transcript("2") != []
 
 
 def test_a_run_interrupted_at_every_stage_ends_the_same(write_batch, tmp_path, exported, expected):

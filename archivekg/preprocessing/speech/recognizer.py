@@ -2,14 +2,16 @@
 
 import re
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 
 from archivekg.domain.records import Segment
 from archivekg.domain.script import HAN_RANGES
-from archivekg.domain.settings import Settings
+from archivekg.domain.settings import Settings, thread_budget
 from archivekg.preprocessing.speech import languages
 from archivekg.preprocessing.speech.convert import prepare
 from archivekg.preprocessing.speech.hints import Hints, respell
@@ -73,8 +75,7 @@ class Recognizer:
     def _listen(self, packed: Iterable[Window]) -> Iterator[_Heard]:
         """Encodes each window, and divides it where its language changes."""
         language = None
-        for window in packed:
-            encoded = self._whisper.encode(window.samples(), isinstance(window, Clip))
+        for window, encoded in self._encoded(packed):
             parts = [
                 encoded[round(a * FRAME_RATE) : round(b * FRAME_RATE)] for a, b in window.parts()
             ]
@@ -90,6 +91,18 @@ class Recognizer:
             pairs = zip(spoken, window.stretches, strict=True)
             for language, run in groupby(pairs, key=lambda pair: pair[0]):
                 yield self._hear([stretch for _, stretch in run], language)
+
+    def _encoded(self, packed: Iterable[Window]) -> Iterator[tuple[Window, Encoded]]:
+        """Stays a batch ahead, so that spare cores encode while one decodes."""
+        ahead: deque[tuple[Window, Future[Encoded]]] = deque()
+        with ThreadPoolExecutor(thread_budget()) as pool:
+            for window in packed:
+                samples, full_length = window.samples(), isinstance(window, Clip)
+                ahead.append((window, pool.submit(self._whisper.encode, samples, full_length)))
+                if len(ahead) > _BATCH:
+                    window, encoding = ahead.popleft()
+                    yield window, encoding.result()
+            yield from ((window, encoding.result()) for window, encoding in ahead)
 
     def _hear(self, run: Sequence[Stretch], language: str, full_length: bool = False) -> _Heard:
         window = Window(run)

@@ -168,8 +168,9 @@ def _joined(word: Piece, rest: Piece) -> Piece:
 def _load(folder: Path) -> Any:
     def on(device: str) -> Any:
         # "auto" is the fastest arithmetic that the processor has, which is int8 on most.
+        # A thread a call gets more done than several threads on one.
         return ctranslate2.models.Whisper(
-            str(folder), device, compute_type="auto", intra_threads=thread_budget()
+            str(folder), device, compute_type="auto", intra_threads=1, inter_threads=thread_budget()
         )
 
     if ctranslate2.get_cuda_device_count():
