@@ -20,9 +20,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when a pager or `head` closes the pipe.
         except (ArchiveKGError, OSError) as error:
-            failure = click.ClickException(printable(str(error)))
-            failure.exit_code = 2 if isinstance(error, UsageError) else 1
-            raise failure from error
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
 
 
 @click.group(

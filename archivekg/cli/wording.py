@@ -92,7 +92,7 @@ def hit_lines(hits: Sequence[Hit]) -> Iterator[str]:
         yield "Nothing found."
     for hit in hits:
         record = hit.record
-        details = [record.id, record.date and record.date.original, _restriction(record)]
+        details = [record.id, record.date.original if record.date else "", _restriction(record)]
         yield f"{record.title}  [{', '.join(filter(None, details))}]"
         for passage in hit.passages:
             yield f"  {_quote(passage.quote)}  {_citation(passage, record)}"

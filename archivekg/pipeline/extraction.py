@@ -1,6 +1,6 @@
 """Layers 2 and 3 over a whole text: each sentence goes to the model for its language."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,7 +50,7 @@ class Extractor:
         return [self._assemble(text, found, languages) for text in texts]
 
     def _assemble(
-        self, text: Text, found: dict[str, Found], languages: dict[str, str | None]
+        self, text: Text, found: dict[str, Found], languages: Mapping[str, str | None]
     ) -> Extraction:
         mentions: list[Mention] = []
         statements: list[Statement] = []

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from archivekg.domain.graph import Entity, Fact
+from archivekg.domain.graph import Entity, Fact, Step
 from archivekg.domain.reports import Dossier
 from archivekg.domain.script import fold
 from archivekg.store.search import entities_named
@@ -33,7 +33,7 @@ def _timeline_order(fact: Fact) -> tuple[date, bool, str, float]:
 def _dossier(view: GraphView, entity: Entity) -> Dossier:
     touching = view.db.execute("SELECT id FROM fact WHERE head = ?1 OR tail = ?1", (entity.id,))
     facts = sorted(view.facts([fact for (fact,) in touching]), key=_timeline_order)
-    links = [link for fact in facts for link in (fact, *fact.path)]
+    links: list[Fact | Step] = [*facts, *(step for fact in facts for step in fact.path)]
     ends = {entity.id, *(link.head for link in links), *(link.tail for link in links)}
     entities = {other.id: other for other in view.entities(ends)}
     scopes = {other.scope for other in entities.values() if other.scope}

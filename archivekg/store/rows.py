@@ -32,8 +32,9 @@ def load_date(stored: str | None) -> DateRange | None:
 
 
 def _segment(fields: dict[str, Any]) -> Segment:
-    witnesses = tuple(map(_segment, fields["witnesses"]))
-    return Segment(**fields | {"place": _place(fields["place"]), "witnesses": witnesses})
+    fields["place"] = _place(fields["place"])
+    fields["witnesses"] = tuple(map(_segment, fields["witnesses"]))
+    return Segment(**fields)
 
 
 def load_content(row: sqlite3.Row) -> Content:
