@@ -1,10 +1,13 @@
 """Runs a job on each file in worker processes, so that a decoder's crash costs only its file."""
 
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
 from typing import TypeVar
 
 from archivekg.domain.errors import ModelUnavailable, UnreadableFile
@@ -31,9 +34,17 @@ class Failure:
     cause: str
 
 
-def _adopt(engines: Engines) -> None:
+def _adopt(engines: Engines, parent: int) -> None:
     global _engines
     _engines = engines
+    Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A killed ingest cannot stop its workers, which would keep their models in memory for ever."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def _attempt(job: Job[Result], path: Path, name: str) -> Result | Failure:
@@ -79,7 +90,7 @@ def _in_pool(
     pool = ProcessPoolExecutor(
         workers,
         initializer=_adopt,
-        initargs=(engines,),
+        initargs=(engines, os.getpid()),
         # numpy rounds differently on several threads, which is enough to change a transcript.
         env={"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": "1", **_KEEP_MEMORY},
     )

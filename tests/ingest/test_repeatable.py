@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,6 +54,22 @@ def test_a_run_interrupted_at_every_stage_ends_the_same(write_batch, tmp_path, e
     archive = Archive(tmp_path)
     assert archive.ingest(folder).ok
     assert exported(archive) == expected
+
+
+def test_a_killed_run_leaves_no_worker_and_ends_the_same(write_batch, tmp_path, exported, expected):
+    folder = write_batch()
+    script = (
+        "import os, sys, archivekg\n"
+        "def die(now): (now.stage, now.done) == ('Reading', 1) and os.kill(os.getpid(), 9)\n"
+        "archivekg.Archive(sys.argv[1], progress=die).ingest(sys.argv[2])"
+    )
+    # The workers share the captured pipes, so this returns only once they have gone too.
+    killed = subprocess.run(
+        [sys.executable, "-c", script, tmp_path, folder], capture_output=True, timeout=120
+    )
+    assert killed.returncode == -signal.SIGKILL
+    assert Archive(tmp_path).ingest(folder).ok
+    assert exported(Archive(tmp_path)) == expected
 
 
 def test_a_change_of_model_redoes_the_work_without_doubling_it(
