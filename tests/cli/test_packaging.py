@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import files
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -30,13 +30,10 @@ def test_a_wheel_built_from_git_runs_the_main_job_outside_the_checkout(tmp_path,
     assert printed.splitlines() == [str(site / "archivekg/__init__.py"), "True", "True"]
 
 
-def canonical(name):
-    return re.sub(r"[-_.]+", "-", re.match(r"[\w.-]+", name)[0]).lower()
-
-
 def test_everything_that_the_source_imports_is_a_declared_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = set(map(canonical, project["dependencies"]))
+    declared = [re.match(r"[\w.-]+", requirement)[0] for requirement in project["dependencies"]]
+    provided = {file.parts[0].split(".")[0] for name in declared for file in files(name)}
     imported = set()
     for path in ROOT.glob("archivekg/**/*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -44,9 +41,7 @@ def test_everything_that_the_source_imports_is_a_declared_dependency():
                 imported |= {alias.name.split(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.split(".")[0])
-    providers = packages_distributions()
-    outside = imported - sys.stdlib_module_names - {"archivekg"}
-    assert {m for m in outside if not declared & set(map(canonical, providers[m]))} == set()
+    assert imported - provided - sys.stdlib_module_names == {"archivekg"}
 
 
 def test_shipped_weights_have_cards_and_fit_their_budget():
