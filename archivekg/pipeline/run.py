@@ -14,7 +14,7 @@ from archivekg.pipeline.progress import Listener
 from archivekg.store.database import connect
 from archivekg.store.originals import Originals
 
-# Each worker holds its own models, about 1.5 GB when a batch has every kind of file.
+# Each worker holds its own models, and can reach 3 GB on a batch with every kind of file.
 _MOST_DEFAULT_WORKERS = 4
 
 

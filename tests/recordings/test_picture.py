@@ -130,6 +130,7 @@ def test_each_slide_and_each_added_point_is_kept(engines, video):
     starts = {segment.text: round(segment.place.start) for segment in reading.segments}
     assert [starts[f"{number}/5"] for number in range(1, 6)] == [0, 5, 10, 35, 40]
     assert [starts[f"{number}/4"] for number in range(1, 5)] == [15, 20, 25, 30]
+    assert [starts[letter] for letter in "ABCDE"] == [0, 5, 10, 35, 40]
     assert len(starts) == len(reading.segments)
 
 

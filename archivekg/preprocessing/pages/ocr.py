@@ -47,6 +47,8 @@ _MARGIN = 0.3
 _TRADITIONAL_SHARE = 0.15
 _SURE = 0.95
 _FRAME_PIXELS = 400_000
+# The detector breaks up letters this tall, as on a title card, unless it looks from further away.
+_HUGE = 64
 
 Found = list[tuple[Strip, Transcript]]
 # Numbers and Latin words run left to right even in a line that does not.
@@ -63,9 +65,15 @@ class Ocr:
         return arrange(self.page_lines(image), page)
 
     def read_frame(self, image: Pixels) -> list[Segment]:
-        """Reads an upright video frame, at one scale."""
+        """Reads an upright video frame."""
         scale = min(1.0, math.sqrt(_FRAME_PIXELS / pixel_count(image)))
-        lines = self._lines(image, self._detector.detect(image, scale), Orientation())
+        strips = self._detector.detect(image, scale)
+        if doubtful := [strip for strip in strips if strip.thickness * scale > _HUGE]:
+            distant = self._detector.detect(image, scale / 2)
+            ordinary = [strip for strip in strips if strip not in doubtful]
+            huge = [strip for strip in distant if strip.thickness * scale > _HUGE]
+            strips = ordinary + huge + _outside(doubtful, [strip.box for strip in huge])
+        lines = self._lines(image, strips, Orientation())
         return [replace(segment, source="screen") for segment in arrange(lines, None)]
 
     def page_lines(self, image: Pixels, known: Sequence[Box] = ()) -> list[Inscription]:
