@@ -154,8 +154,3 @@ def _cut(text: str) -> Iterator[str]:
 def tokens(text: str, language: str | None) -> list[str]:
     """Words and punctuation marks. The Han characters of Japanese and Korean are left uncut."""
     return runs(text) if language in ("ja", "ko") or text.isascii() else list(_cut(text))
-
-
-def words(text: str, language: str | None) -> list[str]:
-    """The words as written, without punctuation."""
-    return [token for token in tokens(text, language) if token[0].isalnum()]

@@ -4,9 +4,13 @@ from hypothesis import strategies as st
 from spacy_pkuseg.feature_extractor import FeatureExtractor
 
 from archivekg.domain.script import simplified
-from archivekg.models.words import MODEL, Crf, Segmenter, runs, words
+from archivekg.models.words import MODEL, Crf, Segmenter, runs, tokens
 from scripts.shared_data import rows
 from scripts.train.words import word_f1
+
+
+def words(text, language):
+    return [token for token in tokens(text, language) if token[0].isalnum()]
 
 
 def test_words_of_each_language():
