@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from archivekg.domain.graph import Entity, Evidence, Fact, Step
+from archivekg.domain.places import clock
 from archivekg.domain.records import Place, Record
 from archivekg.domain.reports import ArchiveStatus, Dossier, Hit, IngestReport, Totals
 
@@ -40,14 +41,9 @@ def _totals(totals: Totals) -> str:
     )
 
 
-def _timecode(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
-
-
 def _place(place: Place) -> Iterator[str]:
     if place.start is not None:
-        yield _timecode(place.start)
+        yield clock(place.start)
     if place.page is not None:
         yield f"page {place.page}"
     if place.box is not None:

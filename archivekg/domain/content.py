@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from archivekg.domain.mentions import Span
+from archivekg.domain.places import union
 from archivekg.domain.records import Face, PageSize, Place, Record, Segment
 
 
@@ -27,13 +28,10 @@ class Content:
         if not places:
             return Place()
         places = [place for place in places if place.page == places[0].page]
-        box = None
-        if boxes := [place.box for place in places if place.box]:
-            lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-            box = (min(lefts), min(tops), max(rights), max(bottoms))
+        boxes = [place.box for place in places if place.box]
         return Place(
             places[0].page,
-            box,
+            union(boxes) if boxes else None,
             min((place.start for place in places if place.start is not None), default=None),
             max((place.end for place in places if place.end is not None), default=None),
         )

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import nn
 from transformers import AutoModel
-from transformers.utils import logging
 
 from archivekg.domain.settings import Settings
 from archivekg.models.hardware import best_device, fast_dtype
-from archivekg.models.hub import fetch_model
+from archivekg.models.hub import fetch_model, quiet_transformers
 from archivekg.models.tokens import Tokenizer, Tokens, pack
 
 # These layers are never adapted, so sentence vectors stored in an archive outlive retraining.
@@ -32,8 +31,7 @@ class Encoder(nn.Module):
     def __init__(self, language: str, settings: Settings, depth: int = FROZEN_LAYERS) -> None:
         super().__init__()
         folder = fetch_model(settings.encoder(language))
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
+        quiet_transformers()
         self.device = best_device()
         self.dtype = fast_dtype(self.device)
         self.tokenize = Tokenizer(folder, language)

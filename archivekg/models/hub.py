@@ -48,3 +48,11 @@ def fetch_model(name: str) -> Path:
             f"({type(error).__name__}). Run `archivekg models download` where there is a network, "
             "or set the model to a folder; see docs/models.md"
         ) from error
+
+
+def quiet_transformers() -> None:
+    """Its loading reports and progress bars would be mixed into ours."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from archivekg.domain.places import union
 from archivekg.domain.script import HAN
-from archivekg.preprocessing.pages.geometry import union
 from archivekg.preprocessing.pages.lines import SHORTEST_WRAPPED, Line, alike
 
 # Every line's left, right, middle and size.

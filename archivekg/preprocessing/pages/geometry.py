@@ -1,7 +1,6 @@
 """Resizing and turning pictures, and the boxes on them."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -89,11 +88,6 @@ def moved(box: Box, scale: float, x: float = 0, y: float = 0) -> Box:
 
 def rounded(box: Box) -> Box:
     return round(box[0], 1), round(box[1], 1), round(box[2], 1), round(box[3], 1)
-
-
-def union(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def bounds(points: NDArray[Any]) -> Box:

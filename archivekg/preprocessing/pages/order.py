@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from archivekg.domain.places import union
 from archivekg.domain.script import HAN
-from archivekg.preprocessing.pages.geometry import union
 from archivekg.preprocessing.pages.lines import INDENT, SHORTEST_WRAPPED, Line, alike
 
 Mask = NDArray[np.bool_]

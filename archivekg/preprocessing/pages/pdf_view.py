@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from archivekg.domain.places import union
 from archivekg.domain.records import Box, Face, Place
 from archivekg.preprocessing.engines import Engines
-from archivekg.preprocessing.pages.geometry import Pixels, area, moved, rounded, union
+from archivekg.preprocessing.pages.geometry import Pixels, area, moved, rounded
 from archivekg.preprocessing.pages.lines import Inscription
 from archivekg.preprocessing.pages.pdf_page import Page
 

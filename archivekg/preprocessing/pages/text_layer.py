@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from archivekg.domain.places import union
 from archivekg.domain.records import Box
 from archivekg.domain.script import HAN
-from archivekg.preprocessing.pages.geometry import Strip, intersection, union
+from archivekg.preprocessing.pages.geometry import Strip, intersection
 from archivekg.preprocessing.pages.lines import Inscription
 from archivekg.preprocessing.pages.pdf_page import Page
 

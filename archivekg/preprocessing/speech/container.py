@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from archivekg.domain.errors import UnreadableFile
+from archivekg.domain.places import clock
 from archivekg.domain.settings import thread_budget
 
 # A clock that falls back further than this was reset, as where two broadcasts were joined.
@@ -44,8 +45,7 @@ def origin(container: InputContainer) -> float:
 
 
 def timecode(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
+    return clock(round(seconds))
 
 
 def listed(places: Sequence[str]) -> str:

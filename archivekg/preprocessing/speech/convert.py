@@ -40,10 +40,8 @@ def prepare(model_name: str) -> Path:
 
 def _convert(source: Path, target: Path) -> None:
     from ctranslate2.converters import TransformersConverter
-    from transformers.utils import logging
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    hub.quiet_transformers()
     converter = TransformersConverter(
         str(source), copy_files=["tokenizer.json", "preprocessor_config.json"]
     )

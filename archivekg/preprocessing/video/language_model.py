@@ -5,10 +5,9 @@ from functools import cache
 
 import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer
-from transformers.utils import logging
 
 from archivekg.models.hardware import best_device, fast_dtype
-from archivekg.models.hub import fetch_model
+from archivekg.models.hub import fetch_model, quiet_transformers
 
 # Tokens kept on each side of the words in dispute.
 _CONTEXT = 12
@@ -17,8 +16,7 @@ _CONTEXT = 12
 class LanguageModel:
     def __init__(self, name: str) -> None:
         folder = fetch_model(name)
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
+        quiet_transformers()
         self._device = best_device()
         self._tokenizer = AutoTokenizer.from_pretrained(folder)
         self._model = AutoModelForMaskedLM.from_pretrained(

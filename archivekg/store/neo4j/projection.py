@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from archivekg.domain.dates import DateRange, parse_date
 from archivekg.domain.graph import Appearance, Entity, Evidence, Fact, Graph
+from archivekg.domain.places import clock
 from archivekg.domain.records import Place, Record
 from archivekg.domain.script import simplified
 
@@ -147,10 +148,7 @@ def _evidenced(evidence: Evidence | None) -> Properties:
 
 
 def _timecode(place: Place) -> str | None:
-    if place.start is None:
-        return None
-    minutes, seconds = divmod(int(place.start), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return None if place.start is None else clock(place.start)
 
 
 def _dated(name: str, date: DateRange | None) -> Properties:
